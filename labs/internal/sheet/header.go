@@ -1,0 +1,70 @@
+package sheet
+
+import (
+	"fmt"
+	"slices"
+	"strings"
+	"unicode"
+)
+
+// Key is the form in which column names are compared: lower case, with an
+// underscore between words. The key of "Latency (ms)" is "latency_ms", and that
+// of "Sliced %" is "sliced_pct".
+func Key(name string) string {
+	name = strings.ReplaceAll(strings.ToLower(name), "%", " pct ")
+	words := strings.FieldsFunc(name, func(r rune) bool { return !unicode.In(r, unicode.L, unicode.M, unicode.N) })
+	if len(words) == 0 {
+		return strings.TrimSpace(name)
+	}
+	return strings.Join(words, "_")
+}
+
+// Column returns the position of the column with this key, or -1.
+func (t *Table) Column(key string) int {
+	if i, ok := t.columns[key]; ok {
+		return i
+	}
+	return -1
+}
+
+// lacking returns the keys that are not among a row's cells.
+func lacking(row Row, keys []string) []string {
+	return slices.DeleteFunc(slices.Clone(keys), func(key string) bool {
+		return slices.ContainsFunc(row.Cells, func(cell string) bool { return Key(cell) == key })
+	})
+}
+
+// cutHeader finds the header and leaves only the data in t.Rows.
+func (t *Table) cutHeader(required []string) error {
+	at, missing := 0, required
+	for i, row := range t.Rows[:min(len(t.Rows), sampleRows)] {
+		if m := lacking(row, required); len(m) < len(missing) {
+			at, missing = i, m
+		}
+	}
+	header := t.Rows[at]
+	if len(missing) > 0 {
+		return fmt.Errorf("no column is named %s; row %d has %.120q",
+			strings.Join(missing, " or "), header.Number, strings.Join(header.Cells, ", "))
+	}
+
+	t.Header, t.columns = header.Cells, map[string]int{}
+	for i, name := range t.Header {
+		if earlier := t.Column(Key(name)); earlier >= 0 {
+			return fmt.Errorf("row %d: columns %d and %d are both named %.60q; rename one", header.Number, earlier+1, i+1, name)
+		}
+		if name != "" {
+			t.columns[Key(name)] = i
+		}
+	}
+
+	// Files that were joined end to end repeat their header.
+	t.Rows = slices.DeleteFunc(t.Rows[at+1:], func(row Row) bool { return slices.Equal(row.Cells, t.Header) })
+	for _, row := range t.Rows {
+		if len(row.Cells) > len(t.Header) {
+			return fmt.Errorf("row %d, column %d: %.60q is beyond the last named column; name the column, or put quotes round a cell that holds the separator",
+				row.Number, len(row.Cells), row.Cells[len(row.Cells)-1])
+		}
+	}
+	return nil
+}
