@@ -21,7 +21,10 @@ type Object struct {
 	Path      Trajectory
 	Size      Vec // of its box, which is centred on its position
 	Solidness Solidness
-	Altitude  int // higher objects are drawn over lower ones
+
+	Altitude int           // up to MaxAltitude; higher objects are drawn over lower ones
+	Sprite   *Sprite       // fills its box, animated from Path.Start
+	Draw     func(*Canvas) // if set, draws it in place of the sprite
 
 	deleted bool
 }
