@@ -1,0 +1,129 @@
+package term
+
+import (
+	"bytes"
+	"io"
+	"time"
+	"unicode"
+
+	tea "github.com/charmbracelet/bubbletea"
+	"github.com/gdamore/tcell/v2"
+)
+
+func (t *Terminal) read(r io.Reader, chunks chan<- []byte) {
+	defer close(chunks)
+	buf := make([]byte, 1024)
+	for {
+		n, err := r.Read(buf)
+		select {
+		case chunks <- bytes.Clone(buf[:n]):
+		case <-t.stop:
+			return
+		}
+		if err != nil {
+			return
+		}
+	}
+}
+
+// decode turns input and resizes into events, until the user or the program leaves.
+func (t *Terminal) decode(chunks <-chan []byte) {
+	defer close(t.events)
+	interrupted := false
+	send := func(msg tea.Msg) {
+		if key, ok := msg.(tea.KeyMsg); interrupted || ok && key.Type == tea.KeyCtrlC {
+			interrupted = true
+			return
+		}
+		select {
+		case t.events <- msg:
+		case <-t.stop:
+		}
+	}
+	input := newDecoder(send)
+	var overdue <-chan time.Time
+	for !interrupted {
+		select {
+		case <-t.stop:
+			return
+		case <-t.resized:
+			send(t.size())
+		case <-overdue:
+			input.expire()
+		case chunk, ok := <-chunks:
+			if !ok {
+				return
+			}
+			input.feed(chunk)
+			if overdue = nil; input.patience() > 0 {
+				overdue = time.After(input.patience())
+			}
+		}
+	}
+}
+
+// newDecoder returns a filter that has tcell decode each token, and sends the result.
+func newDecoder(send func(tea.Msg)) *filter {
+	decoded := make(chan tcell.Event, 4) // a token makes at most one
+	parser := tcell.NewInputProcessor(decoded)
+	parser.SetSize(MaxWidth, MaxHeight)
+	<-decoded // it reports the size back once it has taken it
+
+	var held tcell.ButtonMask
+	return &filter{emit: func(token []byte) {
+		if string(token) == "\x1b" {
+			send(tea.KeyMsg{Type: tea.KeyEsc})
+			return
+		}
+		for parser.ScanUTF8(token); len(decoded) > 0; {
+			switch e := (<-decoded).(type) {
+			case *tcell.EventKey:
+				if key, ok := translateKey(e); ok {
+					send(key)
+				}
+			case *tcell.EventMouse:
+				send(translateMouse(e, held))
+				held = e.Buttons()
+			}
+		}
+	}}
+}
+
+var namedKeys = map[tcell.Key]tea.KeyType{
+	tcell.KeyUp: tea.KeyUp, tcell.KeyDown: tea.KeyDown, tcell.KeyLeft: tea.KeyLeft, tcell.KeyRight: tea.KeyRight,
+	tcell.KeyHome: tea.KeyHome, tcell.KeyEnd: tea.KeyEnd, tcell.KeyPgUp: tea.KeyPgUp, tcell.KeyPgDn: tea.KeyPgDown,
+	tcell.KeyEnter: tea.KeyEnter, tcell.KeyEsc: tea.KeyEsc, tcell.KeyTab: tea.KeyTab, tcell.KeyBacktab: tea.KeyShiftTab,
+	tcell.KeyBackspace: tea.KeyBackspace, tcell.KeyDelete: tea.KeyDelete, tcell.KeyCtrlJ: tea.KeyEnter,
+}
+
+func translateKey(e *tcell.EventKey) (tea.KeyMsg, bool) {
+	switch named, ok := namedKeys[e.Key()]; {
+	case ok:
+		return tea.KeyMsg{Type: named}, true
+	case tcell.KeyCtrlA <= e.Key() && e.Key() <= tcell.KeyCtrlZ:
+		return tea.KeyMsg{Type: tea.KeyCtrlA + tea.KeyType(e.Key()-tcell.KeyCtrlA)}, true
+	case e.Key() != tcell.KeyRune || !unicode.IsGraphic(e.Rune()):
+		return tea.KeyMsg{}, false
+	case e.Rune() == ' ':
+		return tea.KeyMsg{Type: tea.KeySpace, Runes: []rune{' '}}, true
+	}
+	return tea.KeyMsg{Type: tea.KeyRunes, Runes: []rune{e.Rune()}}, true
+}
+
+func translateMouse(e *tcell.EventMouse, held tcell.ButtonMask) tea.MouseMsg {
+	m := tea.MouseMsg{Action: tea.MouseActionPress}
+	m.X, m.Y = e.Position()
+	switch e.Buttons() {
+	case tcell.WheelUp:
+		m.Button = tea.MouseButtonWheelUp
+	case tcell.WheelDown:
+		m.Button = tea.MouseButtonWheelDown
+	case tcell.Button1:
+		if m.Button = tea.MouseButtonLeft; held == tcell.Button1 {
+			m.Action = tea.MouseActionMotion
+		}
+	default:
+		m.Action = tea.MouseActionMotion
+	}
+	return m
+}

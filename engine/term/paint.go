@@ -1,0 +1,154 @@
+package term
+
+import (
+	"strconv"
+	"strings"
+	"unicode/utf8"
+
+	"github.com/fruitninjas/fruitninjas/engine"
+)
+
+// A painter turns frames into the bytes that change the cells that differ, and
+// allocates nothing. It stands in for tcell's Show, which restates both colours
+// for every change of either, and takes its colour depth and character set
+// from the environment of the host rather than from the terminal's user.
+type painter struct {
+	synchronise bool // ask the terminal to show each frame whole
+
+	shown engine.Canvas
+	out   []byte
+	x, y  int // of the cursor
+	pen   pen
+}
+
+// A pen is an engine.Pen in the terminal's own colours.
+type pen struct {
+	fg, bg        ink
+	bold, reverse bool
+}
+
+// paint returns the bytes that draw next. They are valid until the next call.
+func (p *painter) paint(next *engine.Canvas, garbled bool) []byte {
+	p.out = p.out[:0]
+	if p.synchronise {
+		p.out = append(p.out, "\x1b[?2026h"...)
+	}
+	empty := len(p.out)
+
+	width, height := next.Size()
+	if w, h := p.shown.Size(); garbled || w != width || h != height || p.shown.Display != next.Display {
+		p.shown.Reset(width, height)
+		p.shown.Display = next.Display
+		p.out, p.pen, p.y = append(p.out, "\x1b[m\x1b[2J"...), pen{}, -1
+	}
+	for y := range height {
+		was, row := p.shown.Row(y), next.Row(y)
+		for x := range row {
+			if g := &row[x]; *g != was[x] && !g.Tail {
+				p.moveTo(x, y)
+				p.glyph(g)
+			}
+		}
+	}
+	if len(p.out) == empty {
+		return nil
+	}
+	p.shown.Copy(next)
+	if p.synchronise {
+		p.out = append(p.out, "\x1b[?2026l"...)
+	}
+	return p.out
+}
+
+func (p *painter) moveTo(x, y int) {
+	switch {
+	case y != p.y || x < p.x:
+		p.out = append(appendInt(append(appendInt(append(p.out, "\x1b["...), y+1), ';'), x+1), 'H')
+	case x != p.x:
+		p.out = append(appendInt(append(p.out, "\x1b["...), x-p.x), 'C')
+	}
+	p.x, p.y = x+1, y
+}
+
+func (p *painter) glyph(g *engine.Glyph) {
+	display := p.shown.Display
+	fg, bg := inkFor(g.Fg, display.Depth), inkFor(g.Bg, display.Depth)
+	if g.Text == "" {
+		p.pixels(fg, bg)
+		return
+	}
+	if fg == bg && fg != 0 {
+		fg = contrasting(bg, display.Depth)
+	}
+	p.use(pen{fg, bg, g.Bold, g.Reverse})
+	switch {
+	case len(g.Text) == 1:
+		p.out = append(p.out, g.Text...)
+	case display.ASCII:
+		p.out = append(p.out, plain(g.Text), '?')[:len(p.out)+int(g.Width)]
+		p.x += int(g.Width) - 1
+	case g.Width == 2:
+		// Terminals disagree on widths. Blank both cells, and place the next one afresh.
+		p.out, p.y = append(append(p.out, "\x1b[2X"...), g.Text...), -1
+	default:
+		p.out, p.y = append(p.out, g.Text...), -1
+	}
+}
+
+// pixels draws a cell's two pixels with whichever block needs the fewest new colours.
+func (p *painter) pixels(upper, lower ink) {
+	switch {
+	case upper == lower || p.shown.Display.ASCII:
+		p.use(pen{fg: p.pen.fg, bg: lower})
+		p.out = append(p.out, ' ')
+	case upper == 0 || lower != 0 && (p.pen.fg == lower || p.pen.bg == upper):
+		p.use(pen{fg: lower, bg: upper})
+		p.out = append(p.out, "▄"...)
+	default:
+		p.use(pen{fg: upper, bg: lower})
+		p.out = append(p.out, "▀"...)
+	}
+}
+
+func (p *painter) use(next pen) {
+	if next == p.pen {
+		return
+	}
+	p.out = append(p.out, "\x1b["...)
+	p.toggle(p.pen.bold, next.bold, "1;", "22;")
+	p.toggle(p.pen.reverse, next.reverse, "7;", "27;")
+	if next.fg != p.pen.fg {
+		p.out = append(next.fg.appendTo(p.out, foreground), ';')
+	}
+	if next.bg != p.pen.bg {
+		p.out = append(next.bg.appendTo(p.out, background), ';')
+	}
+	p.out[len(p.out)-1], p.pen = 'm', next
+}
+
+func (p *painter) toggle(was, is bool, on, off string) {
+	switch {
+	case is && !was:
+		p.out = append(p.out, on...)
+	case was && !is:
+		p.out = append(p.out, off...)
+	}
+}
+
+func appendInt(out []byte, n int) []byte { return strconv.AppendInt(out, int64(n), 10) }
+
+// lookalikes pairs each ASCII character with those that it can stand in for.
+var lookalikes = []string{"-─━–—", "|│┃", ".╭╮┌┐·…░▁", "'╰╯└┘", "#█▇▆▓■", ">›▸→", "<‹◂←", "^↑", "v↓", "*●•★", "o○", "x×", "~±", ":▂▃▄▅▒"}
+
+func plain(char string) byte {
+	r, _ := utf8.DecodeRuneInString(char)
+	for _, set := range lookalikes {
+		if strings.ContainsRune(set, r) {
+			return set[0]
+		}
+	}
+	if ' ' < r && r <= '~' {
+		return byte(r) // a letter, less its accents
+	}
+	return '?'
+}

@@ -1,0 +1,205 @@
+// Package term shows an engine.Canvas on a terminal and reads its keys and
+// mouse. The terminal may be this process's own, or the far end of a connection.
+//
+// It has one owner from start to exit: tcell sets its modes, decodes its input
+// and restores it. Games draw on the canvas and call [Terminal.Show]. Menus are
+// Bubble Tea models, which [Terminal.Run] draws on the same canvas, so no key
+// is lost between the two.
+package term
+
+import (
+	"errors"
+	"fmt"
+	"io"
+	"sync"
+
+	tea "github.com/charmbracelet/bubbletea"
+	"github.com/gdamore/tcell/v2"
+
+	"github.com/fruitninjas/fruitninjas/engine"
+	"github.com/fruitninjas/fruitninjas/engine/term/internal/noquery"
+)
+
+func init() {
+	noquery.Undo()
+	// No text passes through tcell's encoder, so no locale may stop it starting.
+	tcell.SetEncodingFallback(tcell.EncodingFallbackUTF8)
+}
+
+// The largest size that is used, since a remote terminal may claim any. A
+// larger window is left partly empty.
+const (
+	MaxWidth  = 480
+	MaxHeight = 135
+)
+
+// ErrClosed means that the user has gone: they pressed Ctrl-C, or hung up.
+var ErrClosed = errors.New("the terminal was closed")
+
+// A Config describes a terminal.
+type Config struct {
+	Term          string // its TERM
+	Display       engine.Display
+	Width, Height int
+}
+
+// A Terminal is an open terminal. Resize may be called from any goroutine; the
+// other methods belong to one.
+type Terminal struct {
+	screen  tcell.Screen
+	display engine.Display
+	canvas  engine.Canvas
+
+	events  chan tea.Msg
+	resized chan struct{}
+	dirty   chan struct{}
+	stop    chan struct{}
+	running sync.WaitGroup
+	closing sync.Once
+
+	mu            sync.Mutex
+	width, height int
+	latest        engine.Canvas // the frame to be written next
+	garbled       bool          // a resize has left the screen in an unknown state
+}
+
+// Open takes over the terminal at the far end of conn. Only cfg describes it:
+// the environment of this process plays no part.
+//
+// Each frame is one Write. While a Write blocks, newer frames replace each
+// other, so a caller paces a slow link by blocking there. Close waits for that
+// Write, and a Read may outlast Close, so the caller must close a dead conn.
+func Open(conn io.ReadWriter, cfg Config) (*Terminal, error) {
+	return open(conn, &modeTTY{Writer: conn}, cfg)
+}
+
+// OpenLocal takes over this process's terminal, whatever standard output is.
+func OpenLocal(name string, display engine.Display) (*Terminal, error) {
+	device, err := tcell.NewDevTty()
+	if err != nil {
+		return nil, fmt.Errorf("cannot open the terminal: %w", err)
+	}
+	t, err := open(device, &modeTTY{Writer: device, device: device}, Config{Term: name, Display: display})
+	if err != nil {
+		return nil, err
+	}
+	measure := func() {
+		if size, err := device.WindowSize(); err == nil {
+			t.Resize(size.Width, size.Height)
+		}
+	}
+	device.NotifyResize(measure)
+	measure()
+	return t, nil
+}
+
+func open(conn io.ReadWriter, tty *modeTTY, cfg Config) (*Terminal, error) {
+	info := profile(cfg.Term)
+	tty.drained = make(chan struct{})
+	screen, err := tcell.NewTerminfoScreenFromTtyTerminfo(tty, info)
+	if err == nil {
+		err = screen.Init()
+	}
+	if err != nil {
+		return nil, fmt.Errorf("cannot set up the terminal: %w", err)
+	}
+	screen.EnableMouse()
+
+	t := &Terminal{
+		screen:  screen,
+		display: cfg.Display,
+		events:  make(chan tea.Msg, 64),
+		resized: make(chan struct{}, 1),
+		dirty:   make(chan struct{}, 1),
+		stop:    make(chan struct{}),
+	}
+	t.width, t.height = clampSize(cfg.Width, cfg.Height)
+	chunks := make(chan []byte)
+	go t.read(conn, chunks)
+	t.running.Go(func() { t.decode(chunks) })
+	t.running.Go(func() { t.write(conn, &painter{synchronise: info.Mouse != ""}) })
+	return t, nil
+}
+
+// Close restores the terminal. Defer it, so that a panic does too.
+func (t *Terminal) Close() {
+	t.closing.Do(func() {
+		close(t.stop)
+		t.running.Wait()
+		t.screen.Fini()
+	})
+}
+
+// Events yields each tea.KeyMsg, tea.MouseMsg and tea.WindowSizeMsg. It is
+// closed when the user presses Ctrl-C or hangs up.
+func (t *Terminal) Events() <-chan tea.Msg { return t.events }
+
+// Resize records that the window has a new size.
+func (t *Terminal) Resize(width, height int) {
+	t.mu.Lock()
+	t.width, t.height = clampSize(width, height)
+	t.garbled = true
+	t.mu.Unlock()
+	signal(t.resized)
+}
+
+func clampSize(width, height int) (int, int) {
+	if width <= 0 || height <= 0 {
+		return 80, 24 // it does not know its size
+	}
+	return min(width, MaxWidth), min(height, MaxHeight)
+}
+
+func (t *Terminal) size() tea.WindowSizeMsg {
+	t.mu.Lock()
+	defer t.mu.Unlock()
+	return tea.WindowSizeMsg{Width: t.width, Height: t.height}
+}
+
+// Display returns what the terminal is taken to be able to show.
+func (t *Terminal) Display() engine.Display { return t.display }
+
+// SetDisplay changes that, from the next frame on.
+func (t *Terminal) SetDisplay(d engine.Display) { t.display = d }
+
+// Frame returns a blank canvas of the window's size, on which to draw the next
+// frame. It is the same canvas each time.
+func (t *Terminal) Frame() *engine.Canvas {
+	size := t.size()
+	t.canvas.Reset(size.Width, size.Height)
+	t.canvas.Display = t.display
+	return &t.canvas
+}
+
+// Show sends the frame to the terminal. It never waits: a terminal that is
+// behind skips to the latest frame.
+func (t *Terminal) Show() {
+	t.mu.Lock()
+	t.latest.Copy(&t.canvas)
+	t.mu.Unlock()
+	signal(t.dirty)
+}
+
+func (t *Terminal) write(w io.Writer, p *painter) {
+	for {
+		select {
+		case <-t.stop:
+			return
+		case <-t.dirty:
+		}
+		t.mu.Lock()
+		frame := p.paint(&t.latest, t.garbled)
+		t.garbled = false
+		t.mu.Unlock()
+		if len(frame) > 0 {
+			_, _ = w.Write(frame) // the reader reports a dead terminal
+		}
+	}
+}
+
+func signal(c chan<- struct{}) {
+	select {
+	case c <- struct{}{}:
+	default:
+	}
+}
