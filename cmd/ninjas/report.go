@@ -1,0 +1,74 @@
+package main
+
+import (
+	"encoding/json"
+	"fmt"
+	"os"
+	"path/filepath"
+	"strings"
+
+	"github.com/spf13/cobra"
+
+	"github.com/fruitninjas/fruitninjas/labs/report"
+)
+
+func init() { commands = append(commands, reportCommand) }
+
+func reportCommand() *cobra.Command {
+	var (
+		options report.Options
+		out     string
+		asJSON  bool
+	)
+	cmd := &cobra.Command{
+		Use:   "report RUN_DIR_OR_CSV...",
+		Short: "Turn a study's results into statistics, charts and a PDF",
+		Long: `Report reads run folders, or any CSV with the columns participant and condition
+and some numeric ones. It prints a summary, and writes report.html, report.pdf
+and SVG charts. Practice is left out, and each participant's repeats are
+averaged before any interval or test.`,
+		Example: `  ninjas report logs/runs/course
+  ninjas report logs/runs/course --authors "Your Name" --text discussion.txt
+  ninjas report results.csv --out results --json`,
+		Args: cobra.MinimumNArgs(1),
+		RunE: func(cmd *cobra.Command, paths []string) error {
+			r, err := report.New(paths, options)
+			if err != nil {
+				return usageError{err}
+			}
+			if out == "" {
+				out = reportFolder(paths[0])
+			}
+			warnings, err := r.Write(out)
+			if err != nil {
+				return fmt.Errorf("cannot write the report (--out chooses its folder): %w", err)
+			}
+			if asJSON {
+				err = json.NewEncoder(cmd.OutOrStdout()).Encode(r)
+			} else {
+				_, err = fmt.Fprintln(cmd.OutOrStdout(), r.Summary())
+			}
+			for _, warning := range warnings {
+				cmd.PrintErrln(warning)
+			}
+			cmd.PrintErrln("Wrote report.html, report.pdf and the charts to", out)
+			return err
+		},
+	}
+	flags := cmd.Flags()
+	flags.StringVar(&out, "out", "", "write to this `folder` (default: RUN_DIR/report, or NAME-report beside NAME.csv)")
+	flags.BoolVar(&asJSON, "json", false, "print every mean and test as one line of JSON")
+	flags.StringVar(&options.Title, "title", "", "the report's title (default: the design's)")
+	flags.StringVar(&options.Authors, "authors", "", "the `names` under the title")
+	flags.StringVar(&options.TextFile, "text", "", "a plain text `file` with your own discussion")
+	flags.BoolVar(&options.Separate, "separate", false, "the same ID in different inputs means different people")
+	return cmd
+}
+
+// reportFolder is where the report on an input goes by default.
+func reportFolder(input string) string {
+	if info, err := os.Stat(input); err == nil && info.IsDir() {
+		return filepath.Join(input, "report")
+	}
+	return strings.TrimSuffix(input, filepath.Ext(input)) + "-report"
+}

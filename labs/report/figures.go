@@ -1,0 +1,183 @@
+package report
+
+import (
+	"fmt"
+	"math"
+	"slices"
+	"strings"
+
+	"github.com/fruitninjas/fruitninjas/labs/report/internal/analysis"
+	"github.com/fruitninjas/fruitninjas/labs/report/internal/chart"
+	"github.com/fruitninjas/fruitninjas/labs/report/internal/data"
+	"github.com/fruitninjas/fruitninjas/labs/report/internal/doc"
+)
+
+// Each function here returns no figure if the data has nothing for it to show.
+
+func figure(name, caption string, c *chart.Chart) []doc.Figure {
+	return []doc.Figure{{Name: name, Caption: caption, Chart: c}}
+}
+
+func axisOf(metric *data.Column) chart.Axis {
+	return chart.Axis{Title: metric.Title, Low: metric.Low, High: metric.High}
+}
+
+// subject is a metric's title without its "(%)", to start a caption.
+func subject(metric *data.Column) string { return strings.TrimSuffix(metric.Title, " (%)") }
+
+// intervals ends the caption of a chart of means.
+func intervals(largestN int) string {
+	switch {
+	case largestN < 2:
+		return ": means."
+	case largestN <= fewPeople:
+		return ": means with 95% intervals (an arrow runs off the scale)."
+	}
+	return ": means with 95% intervals."
+}
+
+// rows gives each group's values: single runs where participants are few, and
+// otherwise their means. It also says which, for a caption.
+func (r *Report) rows(result analysis.Result) (rows []chart.Row, people []string, values string) {
+	few := result.LargestN() <= fewPeople
+	if values = r.who() + "s' means"; few {
+		values = "single runs"
+		if len(r.set.Participants) <= chart.MaxPeople {
+			people = r.set.Participants
+		}
+	}
+	for _, c := range result.Cells {
+		latency, _ := r.set.Column(data.Latency).Number(c.Rows[0])
+		row := chart.Row{Name: c.Name, Lagged: latency > 0 && r.set.Column(data.Latency).Role == data.Setting, Summary: c.Summary, Values: c.Means}
+		if few {
+			row.Values = slices.Concat(c.Runs...)
+			for i, person := range c.People {
+				row.Owners = append(row.Owners, slices.Repeat([]int{slices.Index(people, person)}, len(c.Runs[i]))...)
+			}
+		}
+		rows = append(rows, row)
+	}
+	return rows, people, values
+}
+
+func (r *Report) byCondition(result analysis.Result) []doc.Figure {
+	rows, people, values := r.rows(result)
+	what := subject(result.Metric)
+	if result.Metric.Key == data.Share {
+		what = "Each player's share of the slices,"
+	}
+	caption := fmt.Sprintf("%s by condition%s Small marks are %s.", what, intervals(result.LargestN()), values)
+	return figure(result.Metric.Key+"-by-condition", caption, chart.Means(axisOf(result.Metric), rows, people))
+}
+
+func (r *Report) boxes(result analysis.Result) []doc.Figure {
+	rows, _, values := r.rows(result)
+	if result.Metric.Key == data.Acceptable || !slices.ContainsFunc(rows, func(row chart.Row) bool { return len(row.Values) > 1 }) {
+		return nil
+	}
+	caption := fmt.Sprintf("%s: median and quartiles of %s. Whiskers reach at most 1.5 box lengths.", subject(result.Metric), values)
+	return figure(result.Metric.Key+"-boxes", caption, chart.Boxes(axisOf(result.Metric), rows))
+}
+
+// againstLatency draws a chart for each number of players, with a series for
+// each netcode. Where the set latency never changes, the added delay may.
+func (r *Report) againstLatency(result analysis.Result) []doc.Figure {
+	var figures []doc.Figure
+	sizes, cells := data.Split(result.Cells, func(c analysis.Cell) string { return c.Players })
+	for _, size := range sizes {
+		for _, key := range []string{data.Latency, data.AddedDelay, data.Ping} {
+			delay := r.set.Column(key)
+			series := r.latencySeries(cells[size], delay)
+			if series == nil || delay == result.Metric {
+				continue
+			}
+			name, caption := result.Metric.Key+"-by-latency", subject(result.Metric)+" against "+strings.ToLower(strings.TrimSuffix(delay.Title, " (ms)"))
+			if len(sizes) > 1 {
+				name, caption = name+"-"+company(size), caption+", "+company(size)
+			}
+			figures = append(figures, figure(name, caption+intervals(result.LargestN()), chart.Trend(axisOf(delay), axisOf(result.Metric), series))...)
+			break
+		}
+	}
+	return figures
+}
+
+// latencySeries places each cell at its mean delay, unless the delays hardly differ.
+func (r *Report) latencySeries(cells []analysis.Cell, delay *data.Column) []chart.Series {
+	const leastRange = 10 // ms
+	names, members := data.Split(cells, func(c analysis.Cell) string {
+		var parts []string
+		for _, key := range []string{data.Netcode, data.Mode, data.Jitter, data.Loss} {
+			column := r.set.Column(key)
+			if value := column.Common(c.Rows); value != "" && column.Role == data.Setting && column.Common(r.set.AllRows()) == "" {
+				parts = append(parts, strings.TrimPrefix(phrase(column.Title, value), "netcode "))
+			}
+		}
+		return strings.Join(parts, ", ")
+	})
+	var series []chart.Series
+	low, high := math.Inf(1), math.Inf(-1)
+	for _, name := range names {
+		s := chart.Series{Name: name}
+		for _, c := range members[name] {
+			if x := analysis.Take(r.set, delay, c.Rows); x.N > 0 {
+				s.Points = append(s.Points, chart.Point{X: math.Round(x.Mean), Y: c.Summary})
+				low, high = min(low, x.Mean), max(high, x.Mean)
+			}
+		}
+		series = append(series, s)
+	}
+	if high-low < leastRange {
+		return nil
+	}
+	return series
+}
+
+// ratingSpread shows how often each rating was given, each participant counting alike.
+func (r *Report) ratingSpread(result analysis.Result) []doc.Figure {
+	if result.Metric.Low != 1 || result.Metric.High != 5 {
+		return nil
+	}
+	var rows []chart.Row
+	for _, c := range result.Cells {
+		shares := make([]float64, 5)
+		for _, runs := range c.Runs {
+			for _, rating := range runs {
+				shares[int(math.Round(rating))-1] += 100 / float64(len(runs)*c.N)
+			}
+		}
+		rows = append(rows, chart.Row{Name: c.Name, Values: shares})
+	}
+	return figure(result.Metric.Key+"-distribution", subject(result.Metric)+": how often each was given, to the nearest whole number.", chart.Ratings(rows))
+}
+
+func (r *Report) acceptance(result analysis.Result) []doc.Figure {
+	if result.Metric.Key != data.Acceptable {
+		return nil
+	}
+	return r.against(result, r.set.Column(data.Rating), "Rating", "acceptance-by-rating", "Rounds called acceptable, against their rounded rating", "")
+}
+
+func (r *Report) byRound(result analysis.Result) []doc.Figure {
+	return r.against(result, r.set.Column(data.Round), "Round", result.Metric.Key+"-by-round", subject(result.Metric)+" by round number",
+		" A steady rise suggests learning; the order of conditions shows here too.")
+}
+
+// against charts a result's means at each whole value of another column.
+func (r *Report) against(result analysis.Result, by *data.Column, title, name, caption, remark string) []doc.Figure {
+	const mostPoints = 200
+	known := slices.DeleteFunc(r.set.AllRows(), func(row int) bool { _, ok := by.Number(row); return !ok })
+	xs, rows := data.Split(known, func(row int) float64 { x, _ := by.Number(row); return math.Round(x) })
+	var series chart.Series
+	largestN := 0
+	for _, x := range xs {
+		if y := analysis.Take(r.set, result.Metric, rows[x]); y.N > 0 {
+			series.Points, largestN = append(series.Points, chart.Point{X: x, Y: y.Summary}), max(largestN, y.N)
+		}
+	}
+	if len(series.Points) < 2 || len(series.Points) > mostPoints {
+		return nil
+	}
+	x := chart.Axis{Title: title, Low: by.Low, High: by.High, Whole: true}
+	return figure(name, caption+intervals(largestN)+remark, chart.Trend(x, axisOf(result.Metric), []chart.Series{series}))
+}

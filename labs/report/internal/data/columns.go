@@ -1,0 +1,225 @@
+package data
+
+import (
+	"errors"
+	"fmt"
+	"math"
+	"slices"
+	"strings"
+	"unicode"
+
+	"github.com/fruitninjas/fruitninjas/labs/internal/sheet"
+)
+
+// A text column of unknown kind is a choice if it repeats a few short answers.
+const (
+	maxChoices     = 8
+	maxChoiceBytes = 30
+)
+
+// readColumns decides what each column is, and reads it.
+func (s *Set) readColumns(sources []*source, records []record) error {
+	specs, err := listColumns(sources)
+	if err != nil {
+		return err
+	}
+	ours := slices.ContainsFunc(sources, (*source).ours)
+	matches := !slices.ContainsFunc(sources, func(s *source) bool { return !s.matches || !s.ours() })
+	for _, c := range specs {
+		further := c.form == unknown
+		if further {
+			s.judge(&c, records, ours)
+		}
+		empty, filled, err := c.read(records)
+		if err != nil {
+			return err
+		}
+		switch {
+		case matches && further && c.form != numeric:
+			continue
+		case matches && further:
+			c.Role = Detail
+		case !ours && (c.Role == Detail || c.Role == Setting && c.form == numeric && c.looksMeasured(records)):
+			c.Role = Outcome
+		}
+		// Our own tables leave empty what does not apply, such as a bot's rating.
+		applies := !ours || c.Role != Detail && c.Role != Setting && (filled > 0 || !s.Bots)
+		if empty > 0 && applies {
+			s.Empty[c.Key] = empty
+		}
+		if filled > 0 {
+			s.Columns = append(s.Columns, &c.Column)
+		}
+	}
+	s.deriveSliced()
+	s.dropLoneShares()
+	if !slices.ContainsFunc(s.Columns, func(c *Column) bool { return c.Role == Outcome }) {
+		return errors.New(strings.Join(append([]string{"no column holds results as numbers."}, s.Notes...), " "))
+	}
+	return nil
+}
+
+// listColumns returns the known columns and then the others of all the sources.
+func listColumns(sources []*source) ([]spec, error) {
+	specs := slices.Clone(known)
+	find := func(key string) int { return slices.IndexFunc(specs, func(c spec) bool { return c.Key == key }) }
+	for _, source := range sources {
+		for i, title := range source.table.Header {
+			key := sheet.Key(OneLine(title))
+			switch {
+			case len(title) > maxNameBytes || key != sheet.Key(title):
+				return nil, fmt.Errorf("%s: column %d: its name has control codes, or is longer than the limit of %d bytes", source.path, i+1, maxNameBytes)
+			case len(specs) > len(known)+sheet.MaxColumns:
+				return nil, fmt.Errorf("%s: more than the limit of %d columns in all", source.path, sheet.MaxColumns)
+			case !bookkeeping[key] && find(key) < 0:
+				specs = append(specs, spec{Column: Column{Key: key, Title: titleOf(title)}})
+			}
+		}
+		for _, q := range source.design.Questions {
+			i := find(sheet.Key(q.ID))
+			if i < 0 {
+				continue
+			}
+			if kind, ok := asked[q.Kind]; ok && (specs[i].form == unknown || specs[i].Role == Outcome && specs[i].form != kind.form) {
+				kind.Key, kind.Title = specs[i].Key, specs[i].Title
+				specs[i] = kind
+			}
+			specs[i].Question = OneLine(q.Text)
+		}
+	}
+	return specs, nil
+}
+
+// titleOf turns "felt_lag" into "Felt lag".
+func titleOf(header string) string {
+	title := []rune(strings.ReplaceAll(OneLine(header), "_", " "))
+	title[0] = unicode.ToUpper(title[0])
+	return string(title)
+}
+
+// judge works out a column's form from its cells. A column of mostly numbers is
+// numeric, so that a slip in it is refused; but in our own tables, where nobody
+// types numbers by hand, it is free text that some answered with a number.
+func (s *Set) judge(c *spec, records []record, ours bool) {
+	var numbers, yesNos, words, longest int
+	var firstWord record
+	answers := map[string]bool{}
+	for _, r := range records {
+		cell := r.cell(c.Key)
+		if sheet.Missing(cell) {
+			continue
+		}
+		if _, err := sheet.Bool(cell); err == nil {
+			yesNos++
+		}
+		if _, err := r.table.Number(cell); !errors.Is(err, sheet.ErrNotNumber) {
+			numbers++
+		} else if words++; words == 1 {
+			firstWord = r
+		}
+		answers[cell], longest = true, max(longest, len(cell))
+	}
+
+	filled, kind := numbers+words, "text"
+	switch {
+	case words > 0 && yesNos == filled:
+		kind = "yesno"
+	case words == 0 || !ours && numbers > words:
+		kind = "number"
+	case len(answers) <= min(maxChoices, filled/2) && longest <= maxChoiceBytes:
+		kind = "choice"
+	}
+	c.Role, c.form, c.High = asked[kind].Role, asked[kind].form, asked[kind].High
+	if c.Role != Outcome && (numbers > 0 || !ours) {
+		s.note("The column %s is read as text, because row %d has %.40q.", c.Key, firstWord.row.Number, firstWord.cell(c.Key))
+	}
+}
+
+// read fills the column, and counts its empty and filled cells.
+func (c *spec) read(records []record) (empty, filled int, err error) {
+	isText := c.form == name || c.form == prose
+	if isText {
+		c.texts = make([]string, len(records))
+	} else {
+		c.numbers = slices.Repeat([]float64{math.NaN()}, len(records))
+	}
+	for row, r := range records {
+		cell := r.cell(c.Key)
+		switch {
+		case !r.has(c.Key):
+			continue
+		case cell == "" || !isText && sheet.Missing(cell):
+			empty++
+			continue
+		case c.form == name:
+			c.texts[row] = OneLine(sheet.Text(cell))
+		case c.form == prose:
+			c.texts[row] = Clean(sheet.Text(cell))
+		case c.form == yesNo:
+			var yes bool
+			if yes, err = sheet.Bool(cell); yes {
+				c.numbers[row] = 100
+			} else {
+				c.numbers[row] = 0
+			}
+		default:
+			c.numbers[row], err = r.table.Number(cell)
+			if n := c.numbers[row]; n < c.Low || n > c.High {
+				c.Low, c.High = 0, 0 // it is on some other scale
+			}
+		}
+		if err != nil {
+			return 0, 0, r.fault(c.Key, err)
+		}
+		filled++
+	}
+	return empty, filled, nil
+}
+
+// looksMeasured reports whether a column named like a setting is a result in
+// somebody else's table: it varies within a condition, and seldom repeats.
+func (c *spec) looksMeasured(records []record) bool {
+	type level struct{ condition, value string }
+	conditions, levels := map[string]bool{}, map[level]bool{}
+	for row, r := range records {
+		if value := c.Text(row); value != "" {
+			conditions[r.cell(Condition)], levels[level{r.cell(Condition), value}] = true, true
+		}
+	}
+	return len(levels) > len(conditions) && 2*len(levels) > len(records) && (c.Key != Latency || len(levels) > 2*len(conditions))
+}
+
+// deriveSliced supplies the lead metric to a table that has only its parts.
+func (s *Set) deriveSliced() {
+	sliced, fruit := s.Column(Sliced), s.Column("fruit")
+	if sliced != nil || fruit == nil || s.Column("slices") == nil {
+		return
+	}
+	derived := known[0].Column
+	derived.numbers = slices.Repeat([]float64{math.NaN()}, s.Rows)
+	for row := range s.Rows {
+		cut, ok := s.Column("slices").Number(row)
+		if open, _ := fruit.Number(row); ok && open >= 1 {
+			derived.numbers[row], sliced = 100*cut/open, &derived
+		}
+	}
+	if sliced != nil {
+		s.Columns = slices.Insert(s.Columns, 0, sliced)
+	}
+}
+
+// dropLoneShares forgets the share of a player who was alone: it is always all.
+func (s *Set) dropLoneShares() {
+	share, players := s.Column(Share), s.Column(Players)
+	if share == nil || share.numbers == nil {
+		return
+	}
+	for row := range s.Rows {
+		if n, _ := players.Number(row); n == 1 {
+			share.numbers[row] = math.NaN()
+		}
+	}
+	if !slices.ContainsFunc(share.numbers, func(n float64) bool { return !math.IsNaN(n) }) {
+		s.Columns = slices.DeleteFunc(s.Columns, func(c *Column) bool { return c == share })
+	}
+}

@@ -1,0 +1,94 @@
+package data
+
+import (
+	"cmp"
+	"fmt"
+	"regexp"
+	"slices"
+	"strings"
+
+	"github.com/fruitninjas/fruitninjas/labs/internal/sheet"
+)
+
+// A Group is the rows of a condition that were played with the same settings.
+// A condition in which one player has latency and the other none makes two, as
+// their average would describe nobody.
+type Group struct {
+	Name        string // "B", or "B2 (250 ms)" for a part of a condition
+	Condition   string
+	Description string // of the condition, if the design gives one
+	Rows        []int
+}
+
+// dividers are the settings that split a condition, and how each names a part.
+var dividers = []struct{ key, format string }{
+	{Latency, "%s ms"}, {Netcode, "%s"}, {Jitter, "jitter %s ms"}, {Loss, "loss %s%%"}, {Mode, "%s"}, {Players, "%s playing"},
+}
+
+func (s *Set) group(sources []*source) error {
+	tooMany := fmt.Errorf("more than the limit of %d conditions, counting each latency or other setting within one", maxGroups)
+	conditions, rows := Split(s.AllRows(), s.Column(Condition).Text)
+	if len(conditions) > maxGroups {
+		return tooMany
+	}
+
+	place, description := map[string]int{}, map[string]string{}
+	for _, source := range sources {
+		for _, c := range source.design.Conditions {
+			if name := OneLine(sheet.Text(c.Name)); place[name] == 0 {
+				place[name], description[name] = len(place)+1, OneLine(c.Description)
+			}
+		}
+	}
+	// Our own rounds are shuffled, so the order of their rows means nothing.
+	if slices.ContainsFunc(sources, func(s *source) bool { return s.ours() && !s.matches }) {
+		players := s.Column(Players)
+		slices.SortStableFunc(conditions, func(a, b string) int {
+			return cmp.Or(
+				cmp.Compare(cmp.Or(place[a], len(place)+1), cmp.Or(place[b], len(place)+1)),
+				natural(players.Text(rows[a][0]), players.Text(rows[b][0])),
+				natural(a, b))
+		})
+	}
+
+	for _, condition := range conditions {
+		s.divide(Group{Condition: condition, Description: description[condition], Rows: rows[condition]}, nil, 0)
+	}
+	if len(s.Groups) > maxGroups {
+		return tooMany
+	}
+	return nil
+}
+
+// divide adds g to the set, split by each divider from next on that varies in it.
+func (s *Set) divide(g Group, labels []string, next int) {
+	if next == len(dividers) {
+		if g.Name = g.Condition; len(labels) > 0 {
+			g.Name += " (" + strings.Join(labels, ", ") + ")"
+		}
+		s.Groups = append(s.Groups, &g)
+		return
+	}
+	divider := dividers[next]
+	column := s.Column(divider.key)
+	values, rows := Split(g.Rows, column.Text)
+	// An empty cell beside a single value is an omission, not a second setting.
+	if len(values) == 1 || column.Role != Setting || len(values) == 2 && rows[""] != nil {
+		s.divide(g, labels, next+1)
+		return
+	}
+	values = values[:min(len(values), maxGroups+1)] // enough to be refused
+	slices.SortFunc(values, natural)
+	for _, value := range values {
+		g.Rows = rows[value]
+		s.divide(g, append(slices.Clip(labels), fmt.Sprintf(divider.format, cmp.Or(value, "?"))), next+1)
+	}
+}
+
+var digits = regexp.MustCompile(`\d+`)
+
+// natural orders text with its numbers by size, so that 50 comes before 100.
+func natural(a, b string) int {
+	pad := func(number string) string { return fmt.Sprintf("%020s", number) }
+	return strings.Compare(digits.ReplaceAllStringFunc(a, pad), digits.ReplaceAllStringFunc(b, pad))
+}

@@ -1,0 +1,162 @@
+package data
+
+import (
+	"errors"
+	"fmt"
+	"maps"
+	"os"
+	"slices"
+	"strings"
+
+	"github.com/fruitninjas/fruitninjas/labs/internal/sheet"
+)
+
+// The limits of one report, besides those of package sheet.
+const (
+	maxInputs    = 1000
+	maxGroups    = 100
+	maxNameBytes = 200
+)
+
+// Load reads run folders and CSV files as one set. An ID that is in several of
+// them is one participant, unless they are separate.
+func Load(paths []string, separate bool) (*Set, error) {
+	sources, err := openAll(paths)
+	if err != nil {
+		return nil, err
+	}
+	s := &Set{Empty: map[string]int{}}
+	records, err := s.keep(sources)
+	if err != nil {
+		return nil, err
+	}
+	s.Rows = len(records)
+	if err := s.readColumns(sources, records); err != nil {
+		return nil, err
+	}
+	s.identify(sources, records, separate)
+	if err := s.group(sources); err != nil {
+		return nil, err
+	}
+	for _, source := range slices.Backward(sources) {
+		if title := OneLine(source.design.Title); title != "" {
+			s.Title = title
+		}
+	}
+	if len(s.Empty) > 0 {
+		var counts []string
+		for _, key := range slices.Sorted(maps.Keys(s.Empty)) {
+			counts = append(counts, fmt.Sprintf("%d in %s", s.Empty[key], key))
+		}
+		s.note("Empty cells, left out and not taken as zero: %s.", strings.Join(counts, ", "))
+	}
+	return s, nil
+}
+
+func openAll(paths []string) ([]*source, error) {
+	if len(paths) > maxInputs {
+		return nil, fmt.Errorf("more than the limit of %d inputs", maxInputs)
+	}
+	var sources []*source
+	var files []os.FileInfo
+	rows := 0
+	for _, path := range paths {
+		s, err := open(path)
+		if err != nil {
+			return nil, err
+		}
+		file, err := os.Stat(s.path)
+		if err != nil {
+			return nil, err
+		}
+		if slices.ContainsFunc(files, func(f os.FileInfo) bool { return os.SameFile(f, file) }) {
+			return nil, fmt.Errorf("%s is given twice", s.path)
+		}
+		if rows += len(s.table.Rows); rows > sheet.MaxRows {
+			return nil, fmt.Errorf("%s: more than the limit of %d rows in all", s.path, sheet.MaxRows)
+		}
+		sources, files = append(sources, s), append(files, file)
+	}
+	return sources, nil
+}
+
+// keep returns the rows that count: no totals, no practice, and bots only if
+// there are no people.
+func (s *Set) keep(sources []*source) ([]record, error) {
+	var people, bots []record
+	totals := 0
+	for _, source := range sources {
+		for _, row := range source.table.Rows {
+			r := record{source, row}
+			if r.isTotal() {
+				totals++
+				continue
+			}
+			practice, practiceErr := r.flag("practice")
+			bot, botErr := r.flag("bot")
+			if err := errors.Join(r.check(), practiceErr, botErr); err != nil {
+				return nil, err
+			}
+			switch {
+			case practice || strings.EqualFold(r.cell(Condition), "practice") && !r.has("practice"):
+				s.Practice++
+			case bot:
+				bots = append(bots, r)
+			default:
+				people = append(people, r)
+			}
+		}
+	}
+	if totals > 0 {
+		s.note("Rows of totals left out: %d.", totals)
+	}
+	switch {
+	case len(people) == 0 && len(bots) == 0 && s.Practice > 0:
+		return nil, errors.New("there are only practice rounds so far, and a report leaves those out")
+	case len(people) == 0 && len(bots) == 0:
+		return nil, errors.New("there are no rows below the header")
+	case len(people) == 0:
+		s.Bots = true
+		return bots, nil
+	case len(bots) > 0:
+		s.note("Bots' rows left out, so as not to average them with people's: %d.", len(bots))
+	}
+	return people, nil
+}
+
+// identify lists the participants, and points out names that may mislead.
+func (s *Set) identify(sources []*source, records []record, separate bool) {
+	ids := s.Column(Participant).texts
+	position := map[*source]int{}
+	for i, source := range sources {
+		position[source] = i + 1
+	}
+	home, shared := map[string]*source{}, ""
+	for row, r := range records {
+		if separate {
+			ids[row] = fmt.Sprintf("%s (input %d)", ids[row], position[r.source])
+		}
+		switch id := ids[row]; {
+		case home[id] == nil:
+			home[id] = r.source
+			s.Participants = append(s.Participants, id)
+		case home[id] != r.source:
+			shared = id
+		}
+	}
+	if shared != "" {
+		s.note("An ID that is in several inputs, such as %s, counts as one participant. If they are different people, use --separate.", shared)
+	}
+
+	for _, key := range []string{Participant, Condition} {
+		first := map[string]string{}
+		for row, name := range s.Column(key).texts {
+			folded := strings.ToLower(name)
+			if other, seen := first[folded]; seen && other != name {
+				s.note("In row %d, the %s %q differs from %q only in case, and counts as another.", records[row].row.Number, key, name, other)
+				break
+			}
+			first[folded] = name
+		}
+	}
+}

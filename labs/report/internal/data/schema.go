@@ -1,0 +1,64 @@
+package data
+
+// A form is how a column's cells are written.
+type form int
+
+const (
+	unknown form = iota // to be judged from the cells
+	numeric
+	yesNo
+	name // one line
+	prose
+)
+
+// A spec is what is known about a column before its cells are read.
+type spec struct {
+	Column
+	form form
+}
+
+// known lists the columns of rounds.csv that a report uses, in the order shown.
+var known = []spec{
+	{Column{Key: Sliced, Title: "Fruit sliced (%)", Role: Outcome, High: 100}, numeric},
+	{Column{Key: Score, Title: "Score", Role: Outcome}, numeric},
+	{Column{Key: Rating, Title: "Rating", Role: Outcome, Low: 1, High: 5}, numeric},
+	{Column{Key: Acceptable, Title: "Acceptable (%)", Role: Outcome, High: 100}, yesNo},
+	{Column{Key: Share, Title: "Share of slices (%)", Role: Outcome, High: 100}, numeric},
+
+	{Column{Key: Ping, Title: "Ping (ms)", Role: Detail}, numeric},
+	{Column{Key: AddedDelay, Title: "Added delay (ms)", Role: Detail}, numeric},
+	{Column{Key: "ssh_rtt_ms", Title: "SSH round trip (ms)", Role: Detail}, numeric},
+	{Column{Key: "fruit", Title: "Fruit", Role: Detail}, numeric},
+	{Column{Key: "missed", Title: "Missed", Role: Detail}, numeric},
+	{Column{Key: "slices", Title: "Slices", Role: Detail}, numeric},
+	{Column{Key: "shared_slices", Title: "Shared slices", Role: Detail}, numeric},
+
+	{Column{Key: Players, Title: "Players", Role: Setting}, numeric},
+	{Column{Key: Latency, Title: "Latency (ms)", Role: Setting}, numeric},
+	{Column{Key: Jitter, Title: "Jitter (ms)", Role: Setting}, numeric},
+	{Column{Key: Loss, Title: "Loss (%)", Role: Setting}, numeric},
+	{Column{Key: Netcode, Title: "Netcode", Role: Setting}, name},
+	{Column{Key: Mode, Title: "Mode", Role: Setting}, name},
+	{Column{Key: Duration, Title: "Length (s)", Role: Setting}, numeric},
+
+	{Column{Key: Participant}, name},
+	{Column{Key: Condition}, name},
+	{Column{Key: StartedAt}, name},
+	{Column{Key: Round}, numeric},
+}
+
+// bookkeeping names the columns that measure nothing, though many are numbers.
+var bookkeeping = map[string]bool{
+	"": true, "format_version": true, "study": true, "session": true, "bot": true, "practice": true,
+	"repeat": true, "seat": true, "seed": true, "match": true, "checksum": true, "run": true, "trial": true,
+}
+
+// asked gives the role and form of the answers to each kind of question.
+var asked = map[string]spec{
+	"scale":  {Column{Role: Outcome, Low: 1, High: 5}, numeric},
+	"slider": {Column{Role: Outcome, Low: 1, High: 5}, numeric},
+	"number": {Column{Role: Outcome}, numeric},
+	"yesno":  {Column{Role: Outcome, High: 100}, yesNo},
+	"choice": {Column{Role: Choice}, name},
+	"text":   {Column{Role: FreeText}, prose},
+}

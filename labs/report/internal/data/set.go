@@ -1,0 +1,177 @@
+// Package data loads run folders and CSV files into one checked table of
+// rounds, and sorts its rows into groups that are fair to average.
+package data
+
+import (
+	"fmt"
+	"math"
+	"regexp"
+	"slices"
+	"strings"
+	"unicode"
+)
+
+// The keys of the columns that a report knows by name.
+const (
+	Participant = "participant"
+	Condition   = "condition"
+	Round       = "round"
+	StartedAt   = "started_at"
+
+	Players  = "players"
+	Mode     = "mode"
+	Duration = "duration_s"
+	Netcode  = "netcode"
+	Latency  = "latency_ms"
+	Jitter   = "jitter_ms"
+	Loss     = "loss_pct"
+
+	Sliced     = "sliced_pct"
+	Score      = "score"
+	Rating     = "rating"
+	Acceptable = "acceptable"
+	Share      = "share_pct"
+	Ping       = "ping_ms"
+	AddedDelay = "added_delay_ms"
+)
+
+// A Set is every round that counts, so no practice. Rows are numbered from 0,
+// alike in all columns.
+type Set struct {
+	Title        string // from the design, if there is one
+	Rows         int
+	Practice     int  // rows left out
+	Bots         bool // whether the rows are bots'; they are never mixed with people's
+	Participants []string
+	Columns      []*Column // those with any value, the lead metric first
+	Groups       []*Group
+	Empty        map[string]int // how many cells are empty, by column
+	Notes        []string       // what a reader should know about the data
+}
+
+// A Role is what a report does with a column.
+type Role int
+
+// The roles.
+const (
+	Label    Role = iota // identifies a row
+	Setting              // is part of the condition
+	Outcome              // is a result: charted and tested
+	Detail               // is a supporting measurement
+	Choice               // has a few answers, which are counted
+	FreeText             // is quoted
+)
+
+// A Column holds one value for each row. A nil Column is empty throughout.
+type Column struct {
+	Key      string
+	Title    string
+	Question string // its wording, if the design gives it
+	Role     Role
+	// Low and High are the ends of its scale. They are equal if it has none.
+	Low, High float64
+
+	numbers []float64 // NaN where empty; yes is 100 and no is 0
+	texts   []string
+}
+
+// Number returns a row's value, and whether it has one.
+func (c *Column) Number(row int) (float64, bool) {
+	if c == nil || c.numbers == nil || math.IsNaN(c.numbers[row]) {
+		return 0, false
+	}
+	return c.numbers[row], true
+}
+
+// Text returns a row's value as text.
+func (c *Column) Text(row int) string {
+	if n, ok := c.Number(row); ok {
+		return fmt.Sprint(n)
+	}
+	if c == nil || c.texts == nil {
+		return ""
+	}
+	return c.texts[row]
+}
+
+// Values returns the different values that these rows have, in order of size.
+func (c *Column) Values(rows []int) []string {
+	values, _ := Split(rows, c.Text)
+	values = slices.DeleteFunc(values, func(v string) bool { return v == "" })
+	slices.SortFunc(values, natural)
+	return values
+}
+
+// Common returns the one value that these rows have, or "" if they differ.
+func (c *Column) Common(rows []int) string {
+	common := ""
+	for _, row := range rows {
+		if value := c.Text(row); common == "" {
+			common = value
+		} else if value != "" && value != common {
+			return ""
+		}
+	}
+	return common
+}
+
+// Column returns the column with this key, or nil.
+func (s *Set) Column(key string) *Column {
+	for _, c := range s.Columns {
+		if c.Key == key {
+			return c
+		}
+	}
+	return nil
+}
+
+// AllRows returns the number of every row.
+func (s *Set) AllRows() []int {
+	rows := make([]int, s.Rows)
+	for i := range rows {
+		rows[i] = i
+	}
+	return rows
+}
+
+func (s *Set) note(format string, args ...any) {
+	s.Notes = append(s.Notes, fmt.Sprintf(format, args...))
+}
+
+// Split sorts items into parts by a key, and lists the keys as they first appear.
+func Split[T any, K comparable](items []T, key func(T) K) ([]K, map[K][]T) {
+	var keys []K
+	parts := map[K][]T{}
+	for _, item := range items {
+		k := key(item)
+		if parts[k] == nil {
+			keys = append(keys, k)
+		}
+		parts[k] = append(parts[k], item)
+	}
+	return keys, parts
+}
+
+var colourCode = regexp.MustCompile(`\x1b\[[0-9;]*m`)
+
+// Clean takes out of a user's text whatever would steer a terminal, reorder a
+// line or be illegal in XML. Line breaks stay.
+func Clean(text string) string {
+	if strings.Contains(text, "\x1b") {
+		text = colourCode.ReplaceAllString(text, "")
+	}
+	return strings.Map(func(r rune) rune {
+		switch {
+		case r == '\n':
+			return r
+		case r == '\t':
+			return ' '
+		case r < ' ', r >= 0x7f && unicode.In(r, unicode.Cc, unicode.Bidi_Control, unicode.Noncharacter_Code_Point):
+			return -1
+		}
+		return r
+	}, text)
+}
+
+// OneLine is Clean for a name, which also loses its line breaks and spare spaces.
+func OneLine(text string) string { return strings.Join(strings.Fields(Clean(text)), " ") }

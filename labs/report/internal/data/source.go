@@ -1,0 +1,153 @@
+package data
+
+import (
+	"encoding/json"
+	"errors"
+	"fmt"
+	"io/fs"
+	"os"
+	"path/filepath"
+	"strings"
+
+	"github.com/fruitninjas/fruitninjas/labs/internal/sheet"
+)
+
+const (
+	formatVersion  = 1 // of rounds.csv, players.csv and design.json
+	maxDesignBytes = 1 << 20
+)
+
+// A source is one input.
+type source struct {
+	path   string
+	table  *sheet.Table
+	design design
+	// matches is set for a players.csv, whose further columns are not questions.
+	matches bool
+}
+
+// A design is the content of design.json.
+type design struct {
+	Version    int
+	Title      string
+	Conditions []struct{ Name, Description string }
+	Questions  []struct{ ID, Text, Kind string }
+}
+
+// open reads a CSV file, or the main table of a folder.
+func open(path string) (*source, error) {
+	info, err := os.Stat(path)
+	if err != nil {
+		return nil, fmt.Errorf("%s: %w", path, errors.Unwrap(err))
+	}
+	if info.IsDir() {
+		for _, name := range []string{"rounds.csv", "players.csv"} {
+			if info, err := os.Stat(filepath.Join(path, name)); err == nil && !info.IsDir() {
+				return open(filepath.Join(path, name))
+			}
+		}
+		return nil, fmt.Errorf("%s holds neither rounds.csv nor players.csv; name a run's own folder, or a CSV file", path)
+	}
+
+	file, err := os.Open(path)
+	if err != nil {
+		return nil, err
+	}
+	defer file.Close()
+	s := &source{path: path, matches: filepath.Base(path) == "players.csv"}
+	if s.table, err = sheet.Read(file, Participant, Condition); err != nil {
+		return nil, fmt.Errorf("%s: %w", path, err)
+	}
+	if filepath.Base(path) == "rounds.csv" {
+		path := filepath.Join(filepath.Dir(path), "design.json")
+		if s.design, err = readDesign(path); err != nil && !errors.Is(err, fs.ErrNotExist) {
+			return nil, fmt.Errorf("%s: %w (a report can be made without this file)", path, err)
+		}
+	}
+	return s, nil
+}
+
+// ours reports whether ninjas wrote the table, so that its columns mean what
+// the format says they do.
+func (s *source) ours() bool {
+	return s.table.Column("format_version") >= 0 || s.matches && s.table.Column("seed") >= 0
+}
+
+func readDesign(path string) (design, error) {
+	file, err := os.Open(path)
+	if err != nil {
+		return design{}, err
+	}
+	defer file.Close()
+	text, err := sheet.ReadText(file, maxDesignBytes)
+	if err != nil {
+		return design{}, err
+	}
+	var d design
+	if err := json.Unmarshal([]byte(text), &d); err != nil {
+		return design{}, err
+	}
+	if d.Version != formatVersion {
+		return design{}, fmt.Errorf("version %d, but this ninjas reads version %d", d.Version, formatVersion)
+	}
+	return d, nil
+}
+
+// A record is a row that remembers its file.
+type record struct {
+	*source
+	row sheet.Row
+}
+
+func (r record) cell(key string) string { return r.row.Cell(r.table.Column(key)) }
+
+func (r record) has(key string) bool { return r.table.Column(key) >= 0 }
+
+// fault says where an error is.
+func (r record) fault(key string, err error) error {
+	return fmt.Errorf("%s: row %d, column %d (%s): %w", r.path, r.row.Number, r.table.Column(key)+1, key, err)
+}
+
+// flag reads a yes-or-no column in which empty means no.
+func (r record) flag(key string) (bool, error) {
+	if r.cell(key) == "" {
+		return false, nil
+	}
+	yes, err := sheet.Bool(r.cell(key))
+	if err != nil {
+		return false, r.fault(key, err)
+	}
+	return yes, nil
+}
+
+// isTotal recognises the row of totals that people put under a table.
+func (r record) isTotal() bool {
+	if r.cell(Participant) != "" && r.cell(Condition) != "" {
+		return false
+	}
+	for _, cell := range r.row.Cells {
+		switch strings.TrimPrefix(sheet.Key(cell), "grand_") {
+		case "total", "totals", "sum", "mean", "average":
+			return true
+		}
+	}
+	return false
+}
+
+// check refuses a row of a later format, or one that belongs to nobody.
+func (r record) check() error {
+	if cell := r.cell("format_version"); cell != "" {
+		if v, _ := r.table.Number(cell); v != formatVersion {
+			return r.fault("format_version", fmt.Errorf("version %.20q, but this ninjas reads version %d", cell, formatVersion))
+		}
+	}
+	for _, key := range []string{Participant, Condition} {
+		switch name := OneLine(r.cell(key)); {
+		case name == "":
+			return r.fault(key, errors.New("empty; fill it in, or delete the row"))
+		case len(name) > maxNameBytes:
+			return r.fault(key, fmt.Errorf("longer than the limit of %d bytes", maxNameBytes))
+		}
+	}
+	return nil
+}

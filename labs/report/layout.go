@@ -1,0 +1,135 @@
+package report
+
+import (
+	"fmt"
+	"slices"
+	"time"
+
+	"github.com/fruitninjas/fruitninjas/labs/report/internal/analysis"
+	"github.com/fruitninjas/fruitninjas/labs/report/internal/data"
+	"github.com/fruitninjas/fruitninjas/labs/report/internal/doc"
+)
+
+// What a table has room for across a page, and what the short forms keep.
+const (
+	metricsPerTable = 4
+	briefMetrics    = 3
+	briefTests      = 12
+	briefFigures    = 4
+	briefQuotes     = 20
+	fullTests       = 500
+	fullQuotes      = 2000
+)
+
+const botNotice = "These results are bots', not people's. Bots answer no questions, and say nothing of how latency feels."
+
+// full lays out everything, for the web page.
+func (r *Report) full() doc.Document {
+	blocks := slices.Concat(r.design(), r.findings(r.results), r.meansTables(r.results), r.text)
+	for i, result := range r.results {
+		blocks = append(blocks, doc.Block{Heading: result.Metric.Title})
+		if question := result.Metric.Question; question != "" {
+			blocks = append(blocks, doc.Block{Paragraph: "“" + question + "”"})
+		}
+		figures := slices.Concat(r.byCondition(result), r.boxes(result), r.againstLatency(result),
+			r.ratingSpread(result), r.acceptance(result))
+		if i == 0 || result.Metric.Key == data.Score {
+			figures = append(figures, r.byRound(result)...)
+		}
+		blocks = slices.Concat(blocks, []doc.Block{{Figures: figures}}, r.runsTable(result), testsTable(result, fullTests))
+	}
+	if len(r.details) > 0 {
+		blocks = slices.Concat(blocks, []doc.Block{{Heading: "Other measurements"}}, r.meansTables(r.details))
+	}
+	return r.document(blocks, r.answers(fullQuotes), []doc.Block{{Heading: "Method"}, {Paragraph: r.method()}}, r.notes())
+}
+
+// brief lays out what is handed in: two pages for the course's design.
+func (r *Report) brief() doc.Document {
+	lead, main := r.results[0], r.results[:min(len(r.results), briefMetrics)]
+	second := main[len(main)-1] // the rating, where there is one
+	figures := r.byCondition(lead)
+	if len(main) > 1 {
+		figures = append(figures, r.byCondition(second)...)
+	}
+	latency := r.againstLatency(lead)
+	figures = slices.Concat(figures, latency[:min(len(latency), 1)], r.byRound(r.learningMetric()), r.boxes(lead), r.ratingSpread(second))
+	figures = figures[:min(len(figures), briefFigures)]
+
+	evidence := testsTable(lead, briefTests)
+	if evidence == nil {
+		evidence = r.runsTable(lead)
+	}
+	return r.document(r.design(), r.findings(main), r.meansTables(r.results), []doc.Block{{Figures: figures}},
+		evidence, []doc.Block{{Small: r.method()}}, r.notes(), r.text, r.answers(briefQuotes))
+}
+
+// summary lays out what fits a terminal.
+func (r *Report) summary() doc.Document {
+	main := r.results[:min(len(r.results), briefMetrics)]
+	return r.document([]doc.Block{{Small: r.counts()}}, r.meansTables(main), testsTable(main[0], briefTests), r.findings(main), r.notes())
+}
+
+func (r *Report) document(parts ...[]doc.Block) doc.Document {
+	d := doc.Document{Title: r.title, Authors: r.authors, Blocks: slices.Concat(parts...)}
+	if r.set.Bots {
+		d.Notice = botNotice
+	}
+	started := r.set.Column(data.StartedAt)
+	for row := range r.set.Rows {
+		if t, err := time.Parse(time.RFC3339, started.Text(row)); err == nil && t.After(d.Date) {
+			d.Date = t
+		}
+	}
+	return d
+}
+
+// learningMetric is the score, or else the lead metric.
+func (r *Report) learningMetric() analysis.Result {
+	return r.results[max(0, slices.IndexFunc(r.results, func(x analysis.Result) bool { return x.Metric.Key == data.Score }))]
+}
+
+func (r *Report) notes() []doc.Block {
+	var blocks []doc.Block
+	for _, note := range r.set.Notes {
+		blocks = append(blocks, doc.Block{Small: note})
+	}
+	return blocks
+}
+
+// answers counts the choices, and quotes the free text up to a number of answers each.
+func (r *Report) answers(most int) []doc.Block {
+	var blocks []doc.Block
+	for _, column := range r.set.Columns {
+		if column.Role != data.Choice && column.Role != data.FreeText {
+			continue
+		}
+		if blocks == nil {
+			blocks = append(blocks, doc.Block{Heading: "Answers"})
+		}
+		title := column.Title
+		if column.Question != "" {
+			title = column.Question
+		}
+		blocks = append(blocks, doc.Block{Subheading: title})
+		if column.Role == data.Choice {
+			blocks = append(blocks, r.choiceTable(column))
+			continue
+		}
+		quoted := 0
+		for _, group := range r.set.Groups {
+			for _, row := range group.Rows {
+				if text := column.Text(row); text != "" {
+					if quoted++; quoted <= most {
+						by := r.set.Column(data.Participant).Text(row) + ", " + group.Name
+						blocks = append(blocks, doc.Block{Quote: &doc.Quote{Text: text, By: by}})
+					}
+				}
+			}
+		}
+		if quoted > most {
+			blocks = append(blocks, doc.Block{Small: fmt.Sprintf("These are the first %d of %d answers.", most, quoted)})
+		}
+	}
+	return blocks
+}

@@ -1,0 +1,138 @@
+// Package report turns the rounds of a study, or any table of participants and
+// conditions, into statistics, charts, a web page and a PDF fit to hand in. The
+// same input always gives the same output.
+package report
+
+import (
+	"bytes"
+	"cmp"
+	"fmt"
+	"os"
+	"path/filepath"
+	"regexp"
+	"slices"
+	"strings"
+
+	"github.com/fruitninjas/fruitninjas/labs/report/internal/analysis"
+	"github.com/fruitninjas/fruitninjas/labs/report/internal/data"
+	"github.com/fruitninjas/fruitninjas/labs/report/internal/doc"
+	"github.com/fruitninjas/fruitninjas/labs/report/internal/pdf"
+)
+
+const maxTitleBytes = 1000
+
+// Options are what the data cannot say. All may be left out.
+type Options struct {
+	Title    string // by default the design's
+	Authors  string
+	TextFile string // the authors' own discussion
+	Separate bool   // an ID that is in several inputs is a different person in each
+}
+
+// A Report is analysed data, ready to be written out.
+type Report struct {
+	set     *data.Set
+	results []analysis.Result // of the outcomes, the lead metric first
+	details []analysis.Result
+	title   string
+	authors string
+	text    []doc.Block
+}
+
+// New reads and analyses run folders and CSV files. Any error is in the input.
+func New(paths []string, options Options) (*Report, error) {
+	if len(options.Title) > maxTitleBytes || len(options.Authors) > maxTitleBytes {
+		return nil, fmt.Errorf("the title and the authors each have a limit of %d bytes", maxTitleBytes)
+	}
+	set, err := data.Load(paths, options.Separate)
+	if err != nil {
+		return nil, err
+	}
+	r := &Report{
+		set:     set,
+		title:   cmp.Or(data.OneLine(options.Title), set.Title, "Study report"),
+		authors: data.OneLine(options.Authors),
+	}
+	if options.TextFile != "" {
+		if r.text, err = readText(options.TextFile); err != nil {
+			return nil, err
+		}
+	}
+	for _, result := range analysis.Analyse(set) {
+		if result.Metric.Role == data.Outcome {
+			r.results = append(r.results, result)
+		} else {
+			r.details = append(r.details, result)
+		}
+	}
+	return r, nil
+}
+
+// Summary returns the main results as text for a terminal.
+func (r *Report) Summary() string { return r.summary().Text() }
+
+// Write puts report.html, report.pdf and the SVG charts into a folder, in place
+// of an earlier report's. It returns anything to know about the PDF.
+func (r *Report) Write(dir string) (warnings []string, err error) {
+	full := r.full()
+	page, err := full.HTML()
+	if err != nil {
+		return nil, err
+	}
+	paper, err := pdf.Render(r.brief())
+	if err != nil {
+		return nil, err
+	}
+	if paper.Warning != "" {
+		warnings = append(warnings, paper.Warning)
+	}
+	if paper.Pages > 2 {
+		warnings = append(warnings, fmt.Sprintf("The PDF runs to %d pages.", paper.Pages))
+	}
+
+	if err := os.MkdirAll(dir, 0o777); err != nil {
+		return nil, err
+	}
+	files := map[string][]byte{"report.html": page, "report.pdf": paper.Bytes}
+	for _, block := range full.Blocks {
+		for _, f := range block.Figures {
+			name := fmt.Sprintf("%02d-%.60s.svg", len(files)-1, strings.Trim(unsafeInName.ReplaceAllString(f.Name, "-"), "-"))
+			files[name] = slices.Concat([]byte(chartMark), f.Chart.SVG())
+		}
+	}
+	for name, content := range files {
+		if err := os.WriteFile(filepath.Join(dir, name), content, 0o666); err != nil {
+			return nil, err
+		}
+	}
+	return warnings, removeOldCharts(dir, files)
+}
+
+// chartMark starts each chart's file, and tells it from the user's own pictures.
+const chartMark = "<?xml version=\"1.0\" encoding=\"UTF-8\"?>\n<!-- Drawn by ninjas report -->\n"
+
+var (
+	unsafeInName = regexp.MustCompile(`[^a-z0-9]+`)
+	chartName    = regexp.MustCompile(`^\d\d+-[a-z0-9-]*\.svg$`)
+)
+
+// removeOldCharts deletes the charts of an earlier report that this one has not
+// replaced, which could be taken for current results.
+func removeOldCharts(dir string, current map[string][]byte) error {
+	entries, err := os.ReadDir(dir)
+	if err != nil {
+		return err
+	}
+	for _, entry := range entries {
+		if current[entry.Name()] != nil || !chartName.MatchString(entry.Name()) {
+			continue
+		}
+		path := filepath.Join(dir, entry.Name())
+		if content, _ := os.ReadFile(path); bytes.HasPrefix(content, []byte(chartMark)) {
+			if err := os.Remove(path); err != nil {
+				return err
+			}
+		}
+	}
+	return nil
+}

@@ -1,0 +1,159 @@
+package report
+
+import (
+	"errors"
+	"fmt"
+	"slices"
+	"strings"
+
+	"github.com/fruitninjas/fruitninjas/labs/internal/stats"
+	"github.com/fruitninjas/fruitninjas/labs/report/internal/analysis"
+	"github.com/fruitninjas/fruitninjas/labs/report/internal/data"
+	"github.com/fruitninjas/fruitninjas/labs/report/internal/doc"
+)
+
+// meansTables gives every group's mean for each result, a few results to a table.
+func (r *Report) meansTables(results []analysis.Result) []doc.Block {
+	var blocks []doc.Block
+	perTable := metricsPerTable
+	if len(results) == perTable+1 {
+		perTable++ // rather than leave one column by itself
+	}
+	for results := range slices.Chunk(results, perTable) {
+		table := &doc.Table{Caption: "Means.", Header: []string{"Condition", "n"}, WordColumns: 1}
+		for _, result := range results {
+			table.Header = append(table.Header, result.Metric.Title)
+			if result.LargestN() > 1 {
+				table.Caption = "Means, ± half the 95% interval where n is 2 or more."
+			}
+		}
+		for _, group := range r.set.Groups {
+			n := 0
+			for _, result := range results {
+				n = max(n, result.Cell(group).N)
+			}
+			row := []string{group.Name, fmt.Sprint(n)}
+			for _, result := range results {
+				row = append(row, meanText(result, result.Cell(group), n))
+			}
+			if n > 0 {
+				table.Rows = append(table.Rows, row)
+			}
+		}
+		blocks = append(blocks, doc.Block{Table: table})
+	}
+	return blocks
+}
+
+// meanText writes a cell, with its own n if that is not the row's.
+func meanText(result analysis.Result, c analysis.Cell, n int) string {
+	if c.N == 0 {
+		return "–"
+	}
+	format := numberFormat(result)
+	text := format(c.Mean)
+	if c.HasInterval() {
+		text += " ± " + format(c.Margin())
+	}
+	if c.N != n {
+		text += fmt.Sprintf(" (n = %d)", c.N)
+	}
+	return text
+}
+
+// runsTable lists each run, where participants are few.
+func (r *Report) runsTable(result analysis.Result) []doc.Block {
+	if result.LargestN() > fewPeople {
+		return nil
+	}
+	const mostListed = 10
+	format := numberFormat(result)
+	table := &doc.Table{
+		Caption:     result.Metric.Title + ", run by run.",
+		Header:      []string{"Condition", "Participant", "Runs", "Mean", "SD of runs"},
+		WordColumns: 3,
+	}
+	for _, c := range result.Cells {
+		for i, person := range c.People {
+			runs, summary, sd := c.Runs[i], stats.Summarise(c.Runs[i]), "–"
+			var listed []string
+			if len(runs) > mostListed {
+				listed = []string{fmt.Sprintf("%d runs, from %s to %s", len(runs), format(slices.Min(runs)), format(slices.Max(runs)))}
+			} else {
+				for _, v := range runs {
+					listed = append(listed, format(v))
+				}
+			}
+			if summary.HasInterval() {
+				sd = format(summary.SD)
+			}
+			table.Rows = append(table.Rows, []string{c.Name, person, strings.Join(listed, ",  "), format(summary.Mean), sd})
+		}
+	}
+	return []doc.Block{{Table: table}}
+}
+
+// testsTable lists a result's first tests, if it has any. They keep the order
+// of the conditions, as choosing by p would flatter the study.
+func testsTable(result analysis.Result, most int) []doc.Block {
+	tested := result.Tested()
+	if len(tested) == 0 {
+		return nil
+	}
+	format := numberFormat(result)
+	table := &doc.Table{
+		Caption:     result.Metric.Title + ": tests of a − b, with * where significant.",
+		Header:      []string{"a", "b", "Test", "n", "a − b", "d", "t", "df", "p", "Holm p"},
+		WordColumns: 3,
+	}
+	if len(tested) > most {
+		table.Caption += fmt.Sprintf(" These are the first %d of %d.", most, len(tested))
+	}
+	leftOut := false
+	for _, c := range tested[:min(len(tested), most)] {
+		test, n, df := "Welch", fmt.Sprintf("%d, %d", c.NA, c.NB), fixed(c.DF, 1)
+		if c.Paired {
+			test, n, df = "paired", fmt.Sprint(c.NA), fixed(c.DF, 0)
+		}
+		if c.LeftOut > 0 {
+			n, leftOut = "†"+n, true
+		}
+		adjusted := formatP(c.PHolm)
+		if c.PHolm < 0.05 {
+			adjusted = "* " + adjusted
+		}
+		table.Rows = append(table.Rows, []string{c.A, c.B, test, n, format(c.Difference), fixed(c.Effect, 2), fixed(c.T, 2), df, formatP(c.P), adjusted})
+	}
+	if leftOut {
+		table.Caption += " † Only some met both: a paired test uses those, and Welch's the others."
+	}
+	for _, cause := range []error{stats.ErrTooFew, stats.ErrNoVariance} {
+		untested := slices.DeleteFunc(slices.Clone(result.Comparisons), func(c analysis.Comparison) bool { return !errors.Is(c.Err, cause) })
+		if len(untested) > 0 {
+			table.Caption += fmt.Sprintf(" No test is possible for %s (%s).", count(len(untested), "other"), reason(cause))
+		}
+	}
+	return []doc.Block{{Table: table}}
+}
+
+func reason(noTest error) string {
+	if errors.Is(noTest, stats.ErrTooFew) {
+		return "too few participants"
+	}
+	return noTest.Error()
+}
+
+func (r *Report) choiceTable(column *data.Column) doc.Block {
+	table := &doc.Table{Caption: "How often each answer was given.", Header: []string{"Condition", "Answers"}, WordColumns: 2}
+	for _, group := range r.set.Groups {
+		_, rows := data.Split(group.Rows, column.Text)
+		var counts []string
+		for _, answer := range column.Values(group.Rows) {
+			counts = append(counts, fmt.Sprintf("%s (%d)", answer, len(rows[answer])))
+		}
+		if len(counts) > 0 {
+			table.Rows = append(table.Rows, []string{group.Name, strings.Join(counts, ", ")})
+		}
+	}
+	return doc.Block{Table: table}
+}
