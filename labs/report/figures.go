@@ -29,11 +29,11 @@ func subject(metric *data.Column) string { return strings.TrimSuffix(metric.Titl
 func intervals(largestN int) string {
 	switch {
 	case largestN < 2:
-		return ": means."
+		return "."
 	case largestN <= fewPeople:
-		return ": means with 95% intervals (an arrow runs off the scale)."
+		return ", with 95% intervals (an arrow runs off the scale)."
 	}
-	return ": means with 95% intervals."
+	return ", with 95% intervals."
 }
 
 // rows gives each group's values: single runs where participants are few, and
@@ -42,13 +42,12 @@ func (r *Report) rows(result analysis.Result) (rows []chart.Row, people []string
 	few := result.LargestN() <= fewPeople
 	if values = r.who() + "s' means"; few {
 		values = "single runs"
-		if len(r.set.Participants) <= chart.MaxPeople {
+		if n := len(r.set.Participants); n > 1 && n <= chart.MaxPeople {
 			people = r.set.Participants
 		}
 	}
 	for _, c := range result.Cells {
-		latency, _ := r.set.Column(data.Latency).Number(c.Rows[0])
-		row := chart.Row{Name: c.Name, Lagged: latency > 0 && r.set.Column(data.Latency).Role == data.Setting, Summary: c.Summary, Values: c.Means}
+		row := chart.Row{Name: c.Name, Lagged: r.lagged(c.Rows[0]), Summary: c.Summary, Values: c.Means}
 		if few {
 			row.Values = slices.Concat(c.Runs...)
 			for i, person := range c.People {
@@ -66,7 +65,7 @@ func (r *Report) byCondition(result analysis.Result) []doc.Figure {
 	if result.Metric.Key == data.Share {
 		what = "Each player's share of the slices,"
 	}
-	caption := fmt.Sprintf("%s by condition%s Small marks are %s.", what, intervals(result.LargestN()), values)
+	caption := fmt.Sprintf("%s by condition%s Large dots are means, and small marks are %s.", what, intervals(result.LargestN()), values)
 	return figure(result.Metric.Key+"-by-condition", caption, chart.Means(axisOf(result.Metric), rows, people))
 }
 
@@ -87,8 +86,11 @@ func (r *Report) againstLatency(result analysis.Result) []doc.Figure {
 	for _, size := range sizes {
 		for _, key := range []string{data.Latency, data.AddedDelay, data.Ping} {
 			delay := r.set.Column(key)
+			if delay == nil || delay == result.Metric {
+				continue
+			}
 			series := r.latencySeries(cells[size], delay)
-			if series == nil || delay == result.Metric {
+			if series == nil {
 				continue
 			}
 			name, caption := result.Metric.Key+"-by-latency", subject(result.Metric)+" against "+strings.ToLower(strings.TrimSuffix(delay.Title, " (ms)"))
@@ -102,19 +104,27 @@ func (r *Report) againstLatency(result analysis.Result) []doc.Figure {
 	return figures
 }
 
-// latencySeries places each cell at its mean delay, unless the delays hardly differ.
-func (r *Report) latencySeries(cells []analysis.Cell, delay *data.Column) []chart.Series {
-	const leastRange = 10 // ms
-	names, members := data.Split(cells, func(c analysis.Cell) string {
-		var parts []string
-		for _, key := range []string{data.Netcode, data.Mode, data.Jitter, data.Loss} {
-			column := r.set.Column(key)
-			if value := column.Common(c.Rows); value != "" && column.Role == data.Setting && column.Common(r.set.AllRows()) == "" {
+// seriesName is what, besides latency, sets a cell apart. The parts of one
+// condition make a series of their own.
+func (r *Report) seriesName(c analysis.Cell) string {
+	var parts []string
+	if c.Name != c.Condition {
+		parts = append(parts, c.Condition)
+	}
+	for _, key := range []string{data.Netcode, data.Mode, data.Jitter, data.Loss} {
+		if column := r.set.Column(key); column != nil && column.Role == data.Setting && column.Varies {
+			if value := column.Common(c.Rows); value != "" {
 				parts = append(parts, strings.TrimPrefix(phrase(column.Title, value), "netcode "))
 			}
 		}
-		return strings.Join(parts, ", ")
-	})
+	}
+	return strings.Join(parts, ", ")
+}
+
+// latencySeries places each cell at its mean delay, unless the delays hardly differ.
+func (r *Report) latencySeries(cells []analysis.Cell, delay *data.Column) []chart.Series {
+	const leastRange = 10 // ms
+	names, members := data.Split(cells, r.seriesName)
 	var series []chart.Series
 	low, high := math.Inf(1), math.Inf(-1)
 	for _, name := range names {
@@ -155,29 +165,64 @@ func (r *Report) acceptance(result analysis.Result) []doc.Figure {
 	if result.Metric.Key != data.Acceptable {
 		return nil
 	}
-	return r.against(result, r.set.Column(data.Rating), "Rating", "acceptance-by-rating", "Rounds called acceptable, against their rounded rating", "")
-}
-
-func (r *Report) byRound(result analysis.Result) []doc.Figure {
-	return r.against(result, r.set.Column(data.Round), "Round", result.Metric.Key+"-by-round", subject(result.Metric)+" by round number",
-		" A steady rise suggests learning; the order of conditions shows here too.")
-}
-
-// against charts a result's means at each whole value of another column.
-func (r *Report) against(result analysis.Result, by *data.Column, title, name, caption, remark string) []doc.Figure {
-	const mostPoints = 200
-	known := slices.DeleteFunc(r.set.AllRows(), func(row int) bool { _, ok := by.Number(row); return !ok })
-	xs, rows := data.Split(known, func(row int) float64 { x, _ := by.Number(row); return math.Round(x) })
-	var series chart.Series
-	largestN := 0
-	for _, x := range xs {
-		if y := analysis.Take(r.set, result.Metric, rows[x]); y.N > 0 {
-			series.Points, largestN = append(series.Points, chart.Point{X: x, Y: y.Summary}), max(largestN, y.N)
-		}
-	}
-	if len(series.Points) < 2 || len(series.Points) > mostPoints {
+	c, largestN := r.against(result.Metric, r.set.Column(data.Rating), func(int) string { return "" })
+	if c == nil {
 		return nil
 	}
-	x := chart.Axis{Title: title, Low: by.Low, High: by.High, Whole: true}
-	return figure(name, caption+intervals(largestN)+remark, chart.Trend(x, axisOf(result.Metric), []chart.Series{series}))
+	return figure("acceptance-by-rating", "Rounds called acceptable, against their rounded rating"+intervals(largestN), c)
+}
+
+// byRound follows each participant where they are few. Otherwise it averages
+// them, though never those with latency together with their opponents without.
+func (r *Report) byRound(result analysis.Result) []doc.Figure {
+	series := func(int) string { return "" }
+	switch n := len(r.set.Participants); {
+	case n > 1 && n <= chart.MaxPeople && result.LargestN() <= fewPeople:
+		series = r.set.Column(data.Participant).Text
+	case slices.ContainsFunc(r.set.Groups, func(g *data.Group) bool { return g.Name != g.Condition }):
+		series = func(row int) string {
+			if r.lagged(row) {
+				return "latency"
+			}
+			return "no latency"
+		}
+	}
+	c, largestN := r.against(result.Metric, r.set.Column(data.Round), series)
+	if c == nil {
+		return nil
+	}
+	caption := subject(result.Metric) + " by round number" + intervals(largestN) + " A steady rise suggests learning; the order of conditions shows here too."
+	return figure(result.Metric.Key+"-by-round", caption, c)
+}
+
+// against charts a metric's means at each whole value of another column, with
+// each row in the series named for it. It also returns the largest n of a mean.
+func (r *Report) against(metric, by *data.Column, seriesOf func(row int) string) (*chart.Chart, int) {
+	const mostPoints = 200
+	known := slices.DeleteFunc(r.set.AllRows(), func(row int) bool { _, ok := by.Number(row); return !ok })
+	names, members := data.Split(known, seriesOf)
+	var series []chart.Series
+	largestN, points := 0, 0
+	for _, name := range names {
+		s := chart.Series{Name: name}
+		xs, rows := data.Split(members[name], func(row int) float64 { x, _ := by.Number(row); return math.Round(x) })
+		for _, x := range xs {
+			if y := analysis.Take(r.set, metric, rows[x]); y.N > 0 {
+				s.Points, largestN = append(s.Points, chart.Point{X: x, Y: y.Summary}), max(largestN, y.N)
+			}
+		}
+		series, points = append(series, s), max(points, len(s.Points))
+	}
+	if points < 2 || points > mostPoints {
+		return nil, 0
+	}
+	x := axisOf(by)
+	x.Whole = true
+	return chart.Trend(x, axisOf(metric), series), largestN
+}
+
+func (r *Report) lagged(row int) bool {
+	column := r.set.Column(data.Latency)
+	latency, _ := column.Number(row)
+	return latency > 0 && column.Role == data.Setting
 }

@@ -16,6 +16,7 @@ const (
 	briefMetrics    = 3
 	briefTests      = 12
 	briefFigures    = 4
+	briefFewGroups  = 5 // so few make short tables, which leave room for another row of figures
 	briefQuotes     = 20
 	fullTests       = 500
 	fullQuotes      = 2000
@@ -54,7 +55,11 @@ func (r *Report) brief() doc.Document {
 	}
 	latency := r.againstLatency(lead)
 	figures = slices.Concat(figures, latency[:min(len(latency), 1)], r.byRound(r.learningMetric()), r.boxes(lead), r.ratingSpread(second))
-	figures = figures[:min(len(figures), briefFigures)]
+	room := briefFigures
+	if len(r.set.Groups) <= briefFewGroups {
+		room += 2
+	}
+	figures = figures[:min(len(figures), room)]
 
 	evidence := testsTable(lead, briefTests)
 	if evidence == nil {

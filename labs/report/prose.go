@@ -43,6 +43,8 @@ func (r *Report) design() []doc.Block {
 		switch value := column.Common(r.set.AllRows()); {
 		case value == "":
 			add(column.Title, func(g *data.Group) string { return listOrRange(column.Values(rows[g.Condition])) })
+		case column.Key == data.Players:
+			constant = append(constant, "played "+company(value))
 		case value != "0":
 			constant = append(constant, phrase(column.Title, value))
 		}

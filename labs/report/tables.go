@@ -12,6 +12,9 @@ import (
 	"github.com/fruitninjas/fruitninjas/labs/report/internal/doc"
 )
 
+// mostListed is how many runs or answers one cell of a table lists.
+const mostListed = 12
+
 // meansTables gives every group's mean for each result, a few results to a table.
 func (r *Report) meansTables(results []analysis.Result) []doc.Block {
 	var blocks []doc.Block
@@ -66,7 +69,6 @@ func (r *Report) runsTable(result analysis.Result) []doc.Block {
 	if result.LargestN() > fewPeople {
 		return nil
 	}
-	const mostListed = 10
 	format := numberFormat(result)
 	table := &doc.Table{
 		Caption:     result.Metric.Title + ", run by run.",
@@ -148,7 +150,11 @@ func (r *Report) choiceTable(column *data.Column) doc.Block {
 	for _, group := range r.set.Groups {
 		_, rows := data.Split(group.Rows, column.Text)
 		var counts []string
-		for _, answer := range column.Values(group.Rows) {
+		for i, answer := range column.Values(group.Rows) {
+			if i == mostListed {
+				counts = append(counts, "and others")
+				break
+			}
 			counts = append(counts, fmt.Sprintf("%s (%d)", answer, len(rows[answer])))
 		}
 		if len(counts) > 0 {

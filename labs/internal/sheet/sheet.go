@@ -19,7 +19,7 @@ const (
 	MaxRows    = 200_000
 	MaxColumns = 256
 	maxBytes   = 64 << 20
-	maxCells   = 10_000_000
+	MaxCells   = 10_000_000
 	sampleRows = 50 // how far down the header may be
 )
 
@@ -55,8 +55,8 @@ func Read(r io.Reader, required ...string) (*Table, error) {
 		return nil, err
 	}
 	text, separator := chooseSeparator(text, required)
-	if strings.Count(text, string(separator)) > maxCells {
-		return nil, fmt.Errorf("more than the limit of %d cells", maxCells)
+	if strings.Count(text, string(separator)) > MaxCells {
+		return nil, fmt.Errorf("more than the limit of %d cells", MaxCells)
 	}
 
 	t := new(Table)
@@ -95,7 +95,7 @@ func chooseSeparator(text string, required []string) (string, rune) {
 	}
 	best, mostEqual := ',', 0
 	for _, separator := range "\t;," {
-		if strings.Count(text, string(separator)) > maxCells {
+		if strings.Count(text, string(separator)) > MaxCells {
 			return text, separator // for Read to refuse
 		}
 		lengths := map[int]int{}

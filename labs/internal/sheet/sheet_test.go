@@ -105,7 +105,7 @@ func TestRefusals(t *testing.T) {
 		"a,b\n1,2\n3,\"open\n4,5\n":        "row 3, column 2",
 		strings.Repeat("x,", MaxColumns+1): "limit of 256 columns",
 		strings.Repeat("a,b\n", MaxRows+2): "limit of 200000 rows",
-		strings.Repeat(",", maxCells+1):    "limit of 10000000 cells",
+		strings.Repeat(",", MaxCells+1):    "limit of 10000000 cells",
 	} {
 		if _, err := Read(strings.NewReader(text), "a", "b"); err == nil || !strings.Contains(err.Error(), want) {
 			t.Errorf("%.30q: got %v, want %s", text, err, want)

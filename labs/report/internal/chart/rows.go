@@ -71,11 +71,12 @@ func Means(axis Axis, rows []Row, people []string) *Chart {
 	p.Add(grid(true), layer(func(c draw.Canvas, at func(x, y float64) vg.Point) {
 		for i, row := range rows {
 			y := -float64(i)
+			c.StrokeLines(draw.LineStyle{Color: faint, Width: 0.5}, []vg.Point{at(p.X.Min, y), at(p.X.Max, y)})
 			for j, value := range row.Values {
 				if len(row.Values) > maxDots {
 					break
 				}
-				dot := draw.GlyphStyle{Color: tint(row.colour()), Radius: 1.4, Shape: draw.CircleGlyph{}}
+				dot := draw.GlyphStyle{Color: tint(row.colour()), Radius: 1.6, Shape: draw.CircleGlyph{}}
 				if people != nil {
 					dot = personGlyph(row.Owners[j])
 				}

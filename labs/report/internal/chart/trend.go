@@ -23,7 +23,8 @@ type Point struct {
 }
 
 // Trend shows means with their intervals against x. A series is joined by a
-// line unless it has two points at one x. Points that share an x stand side by side.
+// line unless it has two points at one x. Points that share an x stand side
+// by side, except on an axis of whole numbers, where a gap also breaks the line.
 func Trend(x, y Axis, series []Series) *Chart {
 	var xs, ys []float64
 	var key []entry
@@ -50,19 +51,24 @@ func Trend(x, y Axis, series []Series) *Chart {
 		placed := map[float64]int{}
 		for i, s := range series {
 			points := slices.SortedStableFunc(slices.Values(s.Points), func(a, b Point) int { return cmp.Compare(a.X, b.X) })
-			var line []vg.Point
+			lines := [][]vg.Point{nil}
 			joined := true
 			for j, point := range points {
+				if x.Whole && j > 0 && point.X > points[j-1].X+1 {
+					lines = append(lines, nil) // a gap
+				}
 				n := vg.Length(crowd[point.X])
 				aside := vg.Point{X: (vg.Length(placed[point.X]) - (n-1)/2) * min(6, 22/n)}
-				placed[point.X]++
+				if placed[point.X]++; x.Whole {
+					aside = vg.Point{} // the next whole number may be close
+				}
 				place := func(y float64) vg.Point { return at(point.X, y).Add(aside) }
 				drawMean(c, point.Y, p.Y.Min, p.Y.Max, place, glyphs[i])
-				line = append(line, place(point.Y.Mean))
+				lines[len(lines)-1] = append(lines[len(lines)-1], place(point.Y.Mean))
 				joined = joined && (j == 0 || point.X != points[j-1].X)
 			}
 			if joined {
-				c.StrokeLines(draw.LineStyle{Color: glyphs[i].Color, Width: 0.6}, line)
+				c.StrokeLines(draw.LineStyle{Color: glyphs[i].Color, Width: 0.6}, lines...)
 			}
 		}
 	}))

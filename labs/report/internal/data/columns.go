@@ -23,6 +23,10 @@ func (s *Set) readColumns(sources []*source, records []record) error {
 	if err != nil {
 		return err
 	}
+	if len(specs)*len(records) > sheet.MaxCells {
+		return fmt.Errorf("more than the limit of %d cells in all", sheet.MaxCells)
+	}
+	rows := s.AllRows()
 	ours := slices.ContainsFunc(sources, (*source).ours)
 	matches := !slices.ContainsFunc(sources, func(s *source) bool { return !s.matches || !s.ours() })
 	for _, c := range specs {
@@ -48,6 +52,7 @@ func (s *Set) readColumns(sources []*source, records []record) error {
 			s.Empty[c.Key] = empty
 		}
 		if filled > 0 {
+			c.Varies = c.Common(rows) == ""
 			s.Columns = append(s.Columns, &c.Column)
 		}
 	}
@@ -152,7 +157,9 @@ func (c *spec) read(records []record) (empty, filled int, err error) {
 			empty++
 			continue
 		case c.form == name:
-			c.texts[row] = OneLine(sheet.Text(cell))
+			if c.texts[row] = OneLine(sheet.Text(cell)); len(c.texts[row]) > maxNameBytes {
+				err = fmt.Errorf("longer than the limit of %d bytes", maxNameBytes)
+			}
 		case c.form == prose:
 			c.texts[row] = Clean(sheet.Text(cell))
 		case c.form == yesNo:

@@ -16,6 +16,7 @@ const (
 	maxInputs    = 1000
 	maxGroups    = 100
 	maxNameBytes = 200
+	maxMeans     = 2000 // groups times outcomes
 )
 
 // Load reads run folders and CSV files as one set. An ID that is in several of
@@ -37,6 +38,10 @@ func Load(paths []string, separate bool) (*Set, error) {
 	s.identify(sources, records, separate)
 	if err := s.group(sources); err != nil {
 		return nil, err
+	}
+	outcomes := slices.DeleteFunc(slices.Clone(s.Columns), func(c *Column) bool { return c.Role != Outcome })
+	if len(outcomes)*len(s.Groups) > maxMeans {
+		return nil, fmt.Errorf("%d conditions by %d numeric columns is more than the limit of %d means", len(s.Groups), len(outcomes), maxMeans)
 	}
 	for _, source := range slices.Backward(sources) {
 		if title := OneLine(source.design.Title); title != "" {

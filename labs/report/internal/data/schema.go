@@ -44,7 +44,7 @@ var known = []spec{
 	{Column{Key: Participant}, name},
 	{Column{Key: Condition}, name},
 	{Column{Key: StartedAt}, name},
-	{Column{Key: Round}, numeric},
+	{Column{Key: Round, Title: "Round"}, numeric},
 }
 
 // bookkeeping names the columns that measure nothing, though many are numbers.

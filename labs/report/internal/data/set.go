@@ -7,6 +7,7 @@ import (
 	"math"
 	"regexp"
 	"slices"
+	"strconv"
 	"strings"
 	"unicode"
 )
@@ -68,6 +69,7 @@ type Column struct {
 	Title    string
 	Question string // its wording, if the design gives it
 	Role     Role
+	Varies   bool // whether it has more than one value
 	// Low and High are the ends of its scale. They are equal if it has none.
 	Low, High float64
 
@@ -86,7 +88,7 @@ func (c *Column) Number(row int) (float64, bool) {
 // Text returns a row's value as text.
 func (c *Column) Text(row int) string {
 	if n, ok := c.Number(row); ok {
-		return fmt.Sprint(n)
+		return strconv.FormatFloat(n, 'g', 15, 64)
 	}
 	if c == nil || c.texts == nil {
 		return ""

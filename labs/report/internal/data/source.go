@@ -13,8 +13,9 @@ import (
 )
 
 const (
-	formatVersion  = 1 // of rounds.csv, players.csv and design.json
-	maxDesignBytes = 1 << 20
+	formatVersion       = 1 // of rounds.csv, players.csv and design.json
+	maxDesignBytes      = 1 << 20
+	maxDescriptionBytes = 1000
 )
 
 // A source is one input.
@@ -90,6 +91,11 @@ func readDesign(path string) (design, error) {
 	if d.Version != formatVersion {
 		return design{}, fmt.Errorf("version %d, but this ninjas reads version %d", d.Version, formatVersion)
 	}
+	for i, c := range d.Conditions {
+		if len(c.Description) > maxDescriptionBytes {
+			return design{}, fmt.Errorf("condition %d: its description is longer than the limit of %d bytes", i+1, maxDescriptionBytes)
+		}
+	}
 	return d, nil
 }
 
@@ -142,11 +148,8 @@ func (r record) check() error {
 		}
 	}
 	for _, key := range []string{Participant, Condition} {
-		switch name := OneLine(r.cell(key)); {
-		case name == "":
+		if OneLine(r.cell(key)) == "" {
 			return r.fault(key, errors.New("empty; fill it in, or delete the row"))
-		case len(name) > maxNameBytes:
-			return r.fault(key, fmt.Errorf("longer than the limit of %d bytes", maxNameBytes))
 		}
 	}
 	return nil
