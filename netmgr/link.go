@@ -1,0 +1,169 @@
+package netmgr
+
+import (
+	"fmt"
+	"math/rand/v2"
+	"slices"
+	"strings"
+	"time"
+)
+
+// The limits of a Link.
+const (
+	MaxLatency      = 5 * time.Second
+	maxJitter       = time.Second
+	maxLoss    Loss = 50 * LossPercent
+
+	// minRetransmit is the shortest retransmission timeout of Linux's TCP.
+	minRetransmit = 200 * time.Millisecond
+)
+
+// A Direction says where a Link's conditions apply.
+type Direction uint8
+
+// The directions.
+const (
+	Both Direction = iota
+	Up             // from client to server
+	Down           // from server to client
+)
+
+var directionNames = []string{"both", "up", "down"}
+
+func (d Direction) String() string { return directionNames[d] }
+
+// ParseDirection returns the direction of that name.
+func ParseDirection(name string) (Direction, error) {
+	return parseName[Direction](name, "direction", directionNames)
+}
+
+// A Distribution is the shape of jitter.
+type Distribution uint8
+
+// The distributions.
+const (
+	Uniform Distribution = iota // within ± the jitter
+	Normal                      // with the jitter as its standard deviation
+)
+
+var distributionNames = []string{"uniform", "normal"}
+
+func (d Distribution) String() string { return distributionNames[d] }
+
+// ParseDistribution returns the distribution of that name.
+func ParseDistribution(name string) (Distribution, error) {
+	return parseName[Distribution](name, "jitter distribution", distributionNames)
+}
+
+func parseName[T ~uint8](name, what string, names []string) (T, error) {
+	i := slices.Index(names, strings.ToLower(strings.TrimSpace(name)))
+	if i < 0 {
+		return 0, fmt.Errorf("no %s is called %q: use %s", what, name, strings.Join(names, " or "))
+	}
+	return T(i), nil
+}
+
+// Loss is the chance that a message is lost, in millionths.
+type Loss int32
+
+// LossPercent is a loss of one message in a hundred.
+const LossPercent Loss = 10_000
+
+// Percent returns l in percent.
+func (l Loss) Percent() float64 { return float64(l) / float64(LossPercent) }
+
+func (l Loss) String() string { return fmt.Sprintf("%g%%", l.Percent()) }
+
+// A Link describes a network path as a whole. The zero value is a perfect one.
+type Link struct {
+	Latency      time.Duration // added to the round trip
+	Jitter       time.Duration // of the round trip
+	Distribution Distribution
+	Loss         Loss // in each direction that Direction names
+	Direction    Direction
+}
+
+// Check reports what, if anything, is out of range.
+func (l Link) Check() error {
+	switch {
+	case l.Latency < 0 || l.Latency > MaxLatency:
+		return fmt.Errorf("a latency of %v is out of range: use 0 to %v", l.Latency, MaxLatency)
+	case l.Jitter < 0 || l.Jitter > maxJitter:
+		return fmt.Errorf("a jitter of %v is out of range: use 0 to %v", l.Jitter, maxJitter)
+	case l.Loss < 0 || l.Loss > maxLoss:
+		return fmt.Errorf("a loss of %v is out of range: use 0%% to %v", l.Loss, maxLoss)
+	case l.Direction > Down || l.Distribution > Normal:
+		return fmt.Errorf("direction %d or distribution %d is unknown", l.Direction, l.Distribution)
+	}
+	return nil
+}
+
+// Split returns the conditions for each direction that together make up l.
+func (l Link) Split(seed uint64) (up, down Conditions) {
+	c := Conditions{
+		Delay: l.Latency, Jitter: l.Jitter, Distribution: l.Distribution,
+		Loss: l.Loss, Retransmit: max(l.Latency, minRetransmit),
+	}
+	switch l.Direction {
+	case Up:
+		up = c
+	case Down:
+		down = c
+	case Both:
+		c.Jitter = l.Jitter / 2 // ranges add up
+		if l.Distribution == Normal {
+			c.Jitter = l.Jitter * 7071 / 10000 // and so do variances: this is 1/√2
+		}
+		up, down = c, c
+		up.Delay, down.Delay = l.Latency/2, l.Latency-l.Latency/2
+	}
+	up.Seed, down.Seed = seed, ^seed
+	return up, down
+}
+
+// Conditions are what one direction of a socket does to each message. Links
+// are reliable streams, so nothing is ever dropped or reordered: a message
+// that is late holds up those behind it.
+type Conditions struct {
+	Delay        time.Duration
+	Jitter       time.Duration
+	Distribution Distribution
+	Loss         Loss
+	Retransmit   time.Duration // how much later a lost message comes
+	Seed         uint64
+}
+
+// A shaper draws each message's luck under some Conditions.
+type shaper struct {
+	Conditions
+	rand *rand.Rand
+}
+
+func newShaper(c Conditions) shaper {
+	return shaper{c, rand.New(rand.NewPCG(c.Seed, 0))}
+}
+
+// extra returns what to add to Delay for the next message. The sum is never negative.
+func (s *shaper) extra() time.Duration {
+	var extra time.Duration
+	switch {
+	case s.Jitter <= 0:
+	case s.Distribution == Uniform:
+		extra = s.upTo(2*s.Jitter) - s.Jitter
+	default:
+		// Twelve uniform draws add up to a normal one, in portable integers.
+		for range 12 {
+			extra += s.upTo(s.Jitter)
+		}
+		extra -= 6 * s.Jitter
+	}
+	extra = max(extra, -s.Delay)
+	if s.Loss > 0 && Loss(s.rand.Int32N(int32(100*LossPercent))) < s.Loss {
+		extra += s.Retransmit
+	}
+	return extra
+}
+
+func (s *shaper) upTo(d time.Duration) time.Duration {
+	return time.Duration(s.rand.Int64N(int64(d) + 1))
+}
