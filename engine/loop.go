@@ -73,7 +73,10 @@ func (l *Loop) Step(now time.Duration) bool {
 func (l *Loop) Tick() Tick { return l.tick }
 
 // Next returns when the next step is due.
-func (l *Loop) Next() time.Duration { return l.origin + (l.tick + 1).Duration() }
+func (l *Loop) Next() time.Duration { return l.At(l.tick + 1) }
+
+// At returns when a step is, or was, due.
+func (l *Loop) At(tick Tick) time.Duration { return l.origin + tick.Duration() }
 
 // FrameTime returns the time between the latest two steps.
 func (l *Loop) FrameTime() time.Duration { return l.frame }

@@ -3,6 +3,7 @@ package game
 import (
 	"iter"
 	"math/bits"
+	"strconv"
 	"strings"
 	"unicode"
 	"unicode/utf8"
@@ -54,14 +55,22 @@ const (
 
 // CleanName returns name as text that is safe to print and that fits in
 // MaxNameWidth cells.
-func CleanName(name string) string {
+func CleanName(name string) string { return fitName(name, MaxNameWidth, maxNameBytes) }
+
+// NumberName returns name with a number after it, shortened to make room.
+func NumberName(name string, n int) string {
+	suffix := " " + strconv.Itoa(n)
+	return fitName(name, MaxNameWidth-len(suffix), maxNameBytes-len(suffix)) + suffix
+}
+
+func fitName(name string, maxWidth, maxBytes int) string {
 	var clean strings.Builder
 	width := 0
 	for g := uniseg.NewGraphemes(strings.TrimSpace(CleanText(name))); g.Next(); {
 		if g.Width() == 0 {
 			continue
 		}
-		if width += g.Width(); width > MaxNameWidth || clean.Len()+len(g.Str()) > maxNameBytes {
+		if width += g.Width(); width > maxWidth || clean.Len()+len(g.Str()) > maxBytes {
 			break
 		}
 		clean.WriteString(g.Str())

@@ -20,6 +20,16 @@ type Result struct {
 	Players  []PlayerResult `json:"players"` // in joining order
 }
 
+// Player returns the result of whoever had a seat.
+func (r Result) Player(seat Seat) (PlayerResult, bool) {
+	for _, p := range r.Players {
+		if p.Seat == seat {
+			return p, true
+		}
+	}
+	return PlayerResult{}, false
+}
+
 // A PlayerResult is one player's part of a Result.
 type PlayerResult struct {
 	Seat         Seat   `json:"seat"`
@@ -27,6 +37,7 @@ type PlayerResult struct {
 	Bot          bool   `json:"bot"`
 	Left         bool   `json:"left"` // before the end
 	Score        Points `json:"score"`
+	Fruit        int    `json:"fruit"` // that this player could have sliced
 	Slices       int    `json:"slices"`
 	SharedSlices int    `json:"shared_slices"`
 	Ping         Millis `json:"ping_ms"`        // the mean round trip, time delay aside

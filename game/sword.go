@@ -69,3 +69,13 @@ func Knocked(stroke engine.Segment) Sword {
 	back := stroke.From.Sub(stroke.To).WithLen(knockBack)
 	return Sword{Pos: OnField(stroke.From.Add(back)), Stun: stunTicks, Sheathed: true}
 }
+
+// News is something that the server has to tell about a sword.
+type News uint8
+
+// The kinds of news.
+const (
+	Moved  News = iota // it went where its owner's input took it
+	Kudos              // it earned kudos
+	Bombed             // a bomb knocked it back
+)

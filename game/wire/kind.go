@@ -1,0 +1,109 @@
+package wire
+
+import (
+	"math"
+	"time"
+
+	"github.com/fruitninjas/fruitninjas/engine"
+)
+
+// Version is the protocol's version. Both ends must have the same.
+const Version = 1
+
+// The ranges of fields: far above real use, and far below overflow.
+const (
+	maxTick  engine.Tick   = 1 << 20
+	maxFixed               = 1000 * engine.Cell
+	maxDelay               = time.Minute
+	maxClock time.Duration = math.MaxInt64 / 4
+	maxCount               = 1 << 30
+)
+
+// A Kind is the first byte of a message. Hello and Bye keep their kinds and
+// their opening fields in every version, so that any two versions can at least
+// tell each other that they differ.
+type Kind uint8
+
+// The kinds, one for each message type.
+const (
+	KindHello Kind = iota + 1
+	KindBye
+	KindWelcome
+	KindRoster
+	KindReady
+	KindTune
+	KindTuned
+	KindGhosts
+	KindPing
+	KindPong
+	KindProbe
+	KindProbeEcho
+	KindSync
+	KindSynced
+	KindStart
+	KindStandings
+	KindTechniques
+	KindDelay
+	KindSample
+	KindSnapshot
+	KindEcho
+	KindAck
+	KindKnock
+	KindSpawn
+	KindSliced
+	KindMissed
+	KindKudos
+	KindScore
+	KindOver
+)
+
+var kinds = [...]struct {
+	name string
+	new  func() Message
+}{
+	KindHello:      {"hello", func() Message { return new(Hello) }},
+	KindBye:        {"bye", func() Message { return new(Bye) }},
+	KindWelcome:    {"welcome", func() Message { return new(Welcome) }},
+	KindRoster:     {"roster", func() Message { return new(Roster) }},
+	KindReady:      {"ready", func() Message { return new(Ready) }},
+	KindTune:       {"tune", func() Message { return new(Tune) }},
+	KindTuned:      {"tuned", func() Message { return new(Tuned) }},
+	KindGhosts:     {"ghosts", func() Message { return new(Ghosts) }},
+	KindPing:       {"ping", func() Message { return new(Ping) }},
+	KindPong:       {"pong", func() Message { return new(Pong) }},
+	KindProbe:      {"probe", func() Message { return new(Probe) }},
+	KindProbeEcho:  {"probe-echo", func() Message { return new(ProbeEcho) }},
+	KindSync:       {"sync", func() Message { return new(Sync) }},
+	KindSynced:     {"synced", func() Message { return new(Synced) }},
+	KindStart:      {"start", func() Message { return new(Start) }},
+	KindStandings:  {"standings", func() Message { return new(Standings) }},
+	KindTechniques: {"techniques", func() Message { return new(Techniques) }},
+	KindDelay:      {"delay", func() Message { return new(Delay) }},
+	KindSample:     {"sample", func() Message { return new(Sample) }},
+	KindSnapshot:   {"snapshot", func() Message { return new(Snapshot) }},
+	KindEcho:       {"echo", func() Message { return new(Echo) }},
+	KindAck:        {"ack", func() Message { return new(Ack) }},
+	KindKnock:      {"knock", func() Message { return new(Knock) }},
+	KindSpawn:      {"spawn", func() Message { return new(Spawn) }},
+	KindSliced:     {"sliced", func() Message { return new(Sliced) }},
+	KindMissed:     {"missed", func() Message { return new(Missed) }},
+	KindKudos:      {"kudos", func() Message { return new(Kudos) }},
+	KindScore:      {"score", func() Message { return new(Score) }},
+	KindOver:       {"over", func() Message { return new(Over) }},
+}
+
+// Kinds returns every kind.
+func Kinds() []Kind {
+	var all []Kind
+	for k := KindHello; k.known(); k++ {
+		all = append(all, k)
+	}
+	return all
+}
+
+func (k Kind) known() bool { return k >= KindHello && int(k) < len(kinds) }
+
+func (k Kind) String() string { return kinds[k].name }
+
+// KindOf returns the kind of m.
+func KindOf(m Message) Kind { return m.kind() }
