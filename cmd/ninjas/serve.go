@@ -1,0 +1,118 @@
+package main
+
+import (
+	"context"
+	"fmt"
+	"io"
+	"net"
+	"strings"
+
+	"github.com/spf13/cobra"
+
+	"github.com/fruitninjas/fruitninjas/game"
+	"github.com/fruitninjas/fruitninjas/game/host"
+	"github.com/fruitninjas/fruitninjas/netmgr"
+)
+
+const gamePort = "9876"
+
+func init() { commands = append(commands, serveCommand) }
+
+type serveFlags struct {
+	match         matchFlags
+	listen        string
+	players, bots int
+	maxPing       string
+}
+
+func serveCommand() *cobra.Command {
+	var f serveFlags
+	cmd := &cobra.Command{
+		Use:   "serve",
+		Short: "Host matches for others to join",
+		Long: "Host matches until interrupted. A match starts when every seat is taken, and\n" +
+			"these flags decide each player's link and techniques.",
+		Example: "  ninjas serve --latency 250ms,0          # lag the first player only\n" +
+			"  ninjas serve --listen :9876 --players 4 --netcode fair",
+		Args: cobra.NoArgs,
+		RunE: func(cmd *cobra.Command, _ []string) error { return f.serve(cmd) },
+	}
+	cmd.Flags().StringVar(&f.listen, "listen", "127.0.0.1:"+gamePort, "`address` to listen on; :"+gamePort+" is open to other machines")
+	cmd.Flags().IntVar(&f.players, "players", 2, "seats in the match, the bots' included")
+	cmd.Flags().IntVar(&f.bots, "bots", 0, "how many of the seats go to bots")
+	cmd.Flags().StringVar(&f.maxPing, "max-ping", "0", "turn away a player whose round trip is above this `time`; 0 takes anyone")
+	f.match.register(cmd)
+	return cmd
+}
+
+func (f *serveFlags) config(cmd *cobra.Command) (host.Config, error) {
+	if !cmd.Flags().Changed("players") {
+		f.players = min(max(f.players, f.bots+1), game.MaxPlayers)
+	}
+	var p flagParser
+	if f.players < 1 || f.players > game.MaxPlayers {
+		p.check(fmt.Errorf("--players: %d is out of range: use 1 to %d", f.players, game.MaxPlayers))
+	}
+	config, err := f.match.config()
+	p.check(err)
+	bots, err := f.match.bots(f.bots, f.players)
+	p.check(err)
+	config.Seats, config.MaxPing = f.players, parseFlag(&p, "max-ping", f.maxPing, game.ParseDelay)
+	return host.Config{Config: config, Bots: bots}, p.err
+}
+
+func (f *serveFlags) serve(cmd *cobra.Command) error {
+	config, err := f.config(cmd)
+	if err != nil {
+		return err
+	}
+	listener, err := listen("listen", f.listen)
+	if err != nil {
+		return err
+	}
+	stderr := cmd.ErrOrStderr()
+	state := openState(stderr)
+	defer state.close(stderr)
+	state.keep(&config.Config)
+
+	fmt.Fprintf(stderr, "Listening on %s for %d players. Each runs: ninjas join %s\n", listener.Addr(), f.players-f.bots, listener.Addr())
+	sayIfLoopback(stderr, "listen", listener.Addr())
+	fmt.Fprintln(stderr, "Keeping records, replays and the log in", state.dir)
+
+	room := host.Open(config)
+	closeRoom := func() { room.Close("the server is shutting down") }
+	defer closeRoom()
+	context.AfterFunc(cmd.Context(), closeRoom)
+	host.Serve(cmd.Context(), listener, host.Only(room), state.log.Logger)
+	return nil
+}
+
+// listen listens on the address that a flag gave. A bare port is on loopback.
+func listen(flag, addr string) (*netmgr.Listener, error) {
+	addr, err := address(flag, addr)
+	if err != nil {
+		return nil, err
+	}
+	return netmgr.Listen(addr)
+}
+
+// address checks the HOST:PORT that a flag gave. A bare port is on loopback.
+func address(flag, addr string) (string, error) {
+	if addr != "" && strings.Trim(addr, "0123456789") == "" {
+		addr = "127.0.0.1:" + addr
+	}
+	_, port, err := net.SplitHostPort(addr)
+	if err == nil {
+		_, err = net.LookupPort("tcp", port)
+	}
+	if err != nil {
+		return "", usageError{fmt.Errorf("--%s: %q is not an address: write it like 127.0.0.1:%s", flag, addr, gamePort)}
+	}
+	return addr, nil
+}
+
+func sayIfLoopback(w io.Writer, flag, addr string) {
+	if ip, port, _ := net.SplitHostPort(addr); net.ParseIP(ip).IsLoopback() {
+		fmt.Fprintf(w, "Only this machine can connect. To open it to others, use --%s :%s\n", flag, port)
+	}
+}

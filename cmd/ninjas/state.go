@@ -1,0 +1,55 @@
+package main
+
+import (
+	"fmt"
+	"io"
+	"log/slog"
+	"os"
+	"path/filepath"
+
+	"github.com/fruitninjas/fruitninjas/game/host"
+	"github.com/fruitninjas/fruitninjas/game/server"
+	"github.com/fruitninjas/fruitninjas/logs"
+)
+
+// A state is the log and the match history in the user's state folder. Trouble
+// with either is reported, and stops no game.
+type state struct {
+	dir     string
+	log     *logs.Log
+	history *host.History
+	err     error
+}
+
+// openState opens the state folder. If also is not nil, it gets the log too.
+// NINJAS_LOG sets the level: debug, info, warn or error.
+func openState(also io.Writer) *state {
+	s := new(state)
+	var level slog.Level
+	_ = level.UnmarshalText([]byte(os.Getenv("NINJAS_LOG"))) // anything else is info
+	var err error
+	if s.dir, err = logs.StateDir("ninjas"); err != nil {
+		s.dir = filepath.Join(os.TempDir(), fmt.Sprint("ninjas-", os.Getuid()))
+	}
+	s.log, s.err = logs.Open(filepath.Join(s.dir, "ninjas.log"), level, also)
+	s.history = host.KeepHistory(filepath.Join(s.dir, "matches"), s.log.Logger)
+	return s
+}
+
+// keep has a room log and record its matches here.
+func (s *state) keep(config *server.Config) {
+	config.Log, config.OnOver = s.log.Logger, s.history.Add
+}
+
+// close finishes the records, and says where they are. Close the rooms first.
+func (s *state) close(stderr io.Writer) {
+	saved, err := s.history.Close()
+	if saved > 0 {
+		fmt.Fprintln(stderr, "Records, replays and the log are in", s.dir)
+	}
+	for _, problem := range []error{s.err, err, s.log.Close()} {
+		if problem != nil {
+			fmt.Fprintln(stderr, "ninjas: warning:", problem)
+		}
+	}
+}

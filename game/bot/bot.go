@@ -1,0 +1,43 @@
+// Package bot is a simulated player, who plays as people do.
+//
+// It sees only where its client would draw things, and sees that late. Its hand
+// has a top speed and an imperfect aim. It knows nothing of the latency, the
+// techniques or the server, so whatever changes its results is the netcode's doing.
+package bot
+
+import (
+	"fmt"
+	"time"
+
+	"github.com/fruitninjas/fruitninjas/game"
+	"github.com/fruitninjas/fruitninjas/game/client"
+	"github.com/fruitninjas/fruitninjas/netmgr"
+)
+
+// A Bot is a client with nobody at it.
+type Bot struct {
+	*client.Client
+	eye  eye
+	hand hand
+}
+
+// New returns a bot that has said hello on conn. Bots in one match differ by
+// their number, which is from 0.
+func New(now time.Duration, conn *netmgr.Conn, skill Skill, number int, config client.Config) *Bot {
+	if config.Bot = true; config.Name == "" {
+		config.Name = fmt.Sprintf("Bot %d", number+1)
+	}
+	luck := luck{config.Seed.Rand(game.StreamBot + game.Stream(number%256))}
+	return &Bot{
+		Client: client.New(now, conn, config),
+		eye:    eye{reaction: bodies[skill].reaction, luck: luck},
+		hand:   hand{body: bodies[skill], luck: luck, pos: game.NewSword().Pos, at: now},
+	}
+}
+
+// Update moves the hand, updates the client, and looks at the screen.
+func (b *Bot) Update(now time.Duration) {
+	b.Point(b.hand.move(now, &b.eye))
+	b.Client.Update(now)
+	b.eye.look(now, b.Scene(now))
+}

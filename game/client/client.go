@@ -1,0 +1,234 @@
+// Package client is what one player sees and does. It turns the hand into
+// input for the server, and the server's messages into a [Scene], with the help
+// of whichever techniques are in force.
+//
+// A [Client] reads no clock, starts no goroutine and touches no terminal. A
+// person, a bot and a script all drive the same code.
+package client
+
+import (
+	"errors"
+	"fmt"
+	"io"
+	"time"
+
+	"github.com/fruitninjas/fruitninjas/engine"
+	"github.com/fruitninjas/fruitninjas/game"
+	"github.com/fruitninjas/fruitninjas/game/netcode"
+	"github.com/fruitninjas/fruitninjas/game/netcode/ping"
+	"github.com/fruitninjas/fruitninjas/game/wire"
+	"github.com/fruitninjas/fruitninjas/netmgr"
+)
+
+// Config describes a Client. The zero value is a nameless player.
+type Config struct {
+	Name    string
+	Room    string
+	Bot     bool
+	Watch   bool
+	Without netcode.Set // techniques not to offer, though this build has them
+	Link    netmgr.Link // conditions that the client imposes on itself
+	Seed    game.Seed   // for those conditions
+	Port    *wire.Port  // nil for a new one
+}
+
+// A Client is one connection to a room. It belongs to one goroutine.
+type Client struct {
+	port   *wire.Port
+	conn   *netmgr.Conn
+	socket netmgr.Socket
+	has    netcode.Set
+	now    time.Duration
+	loop   engine.Loop
+	world  *engine.World // carries input and messages to their handlers
+
+	phase  Phase
+	err    error
+	seat   game.Seat
+	tuning *wire.Tune
+	tunes  int // requests that have yet to be answered
+	ghosts bool
+	match  *match // the latest, or nil
+	result *game.Result
+
+	hand       hand
+	sample     wire.Sample
+	inbox      inbox
+	meter      ping.Meter
+	pingText   string
+	pingColour ping.Colour
+	lagometer  lagometer
+
+	scene   Scene
+	effects []Effect
+}
+
+// New returns a client that has said hello on conn.
+func New(now time.Duration, conn *netmgr.Conn, config Config) *Client {
+	c := &Client{
+		port: config.Port, conn: conn, has: netcode.Built() &^ config.Without, now: now,
+		seat: game.Nobody, world: engine.NewWorld(game.Field(), -1),
+	}
+	if c.port == nil {
+		c.port = wire.NewPort()
+	}
+	c.socket = c.port.Attach(now, conn)
+	up, down := config.Link.Split(config.Seed.Derive(game.StreamLink + game.Stream(game.Nobody)))
+	c.port.SetConditions(c.socket, up, down)
+	c.pingText, c.pingColour = netcode.PingDisplay(c.meter.RoundTrip())
+
+	player := c.world.Insert(&engine.Object{Type: game.SwordType})
+	c.world.OnMouse.Register(player, c.hand.point)
+	c.world.OnKeyboard.Register(player, c.hand.press)
+	c.world.OnStep.Register(player, c.step)
+	c.world.OnNetwork.Register(player, c.arrive)
+
+	c.send(&wire.Hello{
+		Version: wire.Version, Name: config.Name, Room: config.Room,
+		Has: c.has, Bot: config.Bot, Watch: config.Watch,
+	})
+	c.port.Flush(now)
+	return c
+}
+
+// Update does all that is due by now. Call it at the Deadline, and when Wake is
+// signalled.
+func (c *Client) Update(now time.Duration) {
+	c.now = now
+	for _, e := range c.port.Poll(now) {
+		if e.Closed != nil {
+			c.lose(e.Closed)
+		} else {
+			c.world.OnNetwork.Send(engine.NetworkEvent{Payload: e.Payload})
+		}
+	}
+	c.deliver(now)
+	for c.ticking() && c.loop.Step(now) {
+		c.world.Step()
+	}
+	if c.phase == Playing {
+		c.match.look(now, c.loop.Tick())
+	}
+	c.port.Flush(now)
+}
+
+// Deadline returns when Update next has work.
+func (c *Client) Deadline() time.Duration {
+	deadline := min(c.port.Deadline(), c.inbox.deadline())
+	if c.ticking() {
+		deadline = min(deadline, c.loop.Next())
+	}
+	return deadline
+}
+
+// Wake is signalled when bytes arrive.
+func (c *Client) Wake() <-chan struct{} { return c.port.Wake() }
+
+// Phase returns the phase, with the countdown counted as Playing.
+func (c *Client) Phase() Phase { return c.phase }
+
+// Point moves the pointer to a place on the field.
+func (c *Client) Point(pos engine.Vec) { c.world.OnMouse.Send(engine.MouseEvent{Pos: pos}) }
+
+// Press steers the sword with an arrow key.
+func (c *Client) Press(key engine.Key) { c.world.OnKeyboard.Send(engine.KeyboardEvent{Key: key}) }
+
+// Ready asks for the next match.
+func (c *Client) Ready() { c.send(&wire.Ready{}) }
+
+// Tuning returns the room's link and techniques as last set, if this player
+// may change them.
+func (c *Client) Tuning() (wire.Tune, bool) {
+	if c.tuning == nil {
+		return wire.Tune{}, false
+	}
+	return *c.tuning, true
+}
+
+// Tune asks the server to change them. Tuning returns the new values at once,
+// so that key presses add up however long the answer takes.
+func (c *Client) Tune(t wire.Tune) {
+	if c.tuning != nil && t.Link.Check() == nil && t.Netcode.Check() == nil {
+		*c.tuning = t
+		c.tunes++
+		c.send(&t)
+	}
+}
+
+// ShowGhosts switches the Scene's ghosts on or off.
+func (c *Client) ShowGhosts(on bool) {
+	c.ghosts = on
+	c.send(&wire.Ghosts{On: on})
+}
+
+// Result returns the latest match's result, or false if none has begun. Until
+// the server sends it, it is this client's own tally, with no seed or checksum.
+func (c *Client) Result() (game.Result, bool) {
+	switch {
+	case c.result != nil:
+		return *c.result, true
+	case c.match != nil:
+		roundTrip, _ := c.meter.RoundTrip()
+		return c.match.tally(c.seat, roundTrip), true
+	}
+	return game.Result{}, false
+}
+
+// A Dismissal is the server's reason for turning a client away or letting it go.
+type Dismissal string
+
+func (d Dismissal) Error() string { return string(d) }
+
+// Err returns why the phase is Closed, or nil if Close was called first.
+func (c *Client) Err() error { return c.err }
+
+// Close leaves the room at once.
+func (c *Client) Close() {
+	c.phase = Closed
+	c.conn.Close()
+	c.port.Close(c.socket)
+}
+
+func (c *Client) ticking() bool { return c.phase != Connecting && c.phase != Closed }
+
+func (c *Client) send(m wire.Message) { c.port.Send(c.now, c.socket, m) }
+
+func (c *Client) fail(err error) {
+	if c.phase != Closed {
+		c.err = err
+		c.Close()
+	}
+}
+
+func (c *Client) lose(why error) {
+	c.deliver(netmgr.Never)
+	if errors.Is(why, io.EOF) {
+		why = errors.New("it closed the connection")
+	}
+	if c.phase == Connecting {
+		c.fail(fmt.Errorf("no Fruit Ninjas server answered: %w", why))
+	} else {
+		c.fail(fmt.Errorf("lost the server: %w", why))
+	}
+}
+
+// step is one of the client's own ticks.
+func (c *Client) step(e engine.StepEvent) {
+	c.meter.Step(e.Tick, c.now, func(stamp ping.Stamp) { c.send(&wire.Ping{Stamp: stamp}) })
+	c.lagometer.step(c.now, c.port.Traffic(c.socket))
+	in := c.hand.take()
+	if c.phase != Playing {
+		return
+	}
+	m := c.match
+	if (m.netcode.Has(netcode.Fair) || c.ghosts) && (e.Tick%ping.Interval == 0 || !m.synced && e.Tick%3 == 0) {
+		c.send(&wire.Sync{Asked: c.now})
+	}
+	if roundTrip, known := c.meter.RoundTrip(); known {
+		m.lead.SetRoundTrip(roundTrip + m.delay.Added + m.delay.Held + c.inbox.hold.Hold())
+	}
+	m.look(c.now, c.loop.Tick())
+	if c.seat != game.Nobody {
+		c.swing(in)
+	}
+}

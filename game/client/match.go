@@ -1,0 +1,200 @@
+package client
+
+import (
+	"slices"
+	"time"
+
+	"github.com/fruitninjas/fruitninjas/engine"
+	"github.com/fruitninjas/fruitninjas/game"
+	"github.com/fruitninjas/fruitninjas/game/netcode"
+	"github.com/fruitninjas/fruitninjas/game/netcode/fair"
+	"github.com/fruitninjas/fruitninjas/game/netcode/feedback"
+	"github.com/fruitninjas/fruitninjas/game/netcode/reconcile"
+	"github.com/fruitninjas/fruitninjas/game/wire"
+)
+
+// maxCoast is how long the fruit flies on when no snapshot comes.
+const maxCoast engine.Tick = 15
+
+// A match is a client's picture of one match.
+type match struct {
+	rules   game.Rules
+	netcode netcode.Set
+	delay   wire.Delay
+	players []wire.Standing
+	began   time.Duration
+
+	// seen is the tick of the server's world that is on the screen.
+	seen       engine.Tick
+	snapshot   engine.Tick
+	snapshotAt time.Duration
+	clock      fair.Clock
+	origin     time.Duration // when the server's clock read 0, if synced
+	synced     bool
+
+	fruit     []flier
+	lead      netcode.FruitPredictor
+	lastSlice Fruit
+	sliced    [game.MaxPlayers]int // shared fruit
+	missed    int
+
+	seq       game.Seq
+	echoed    game.Sword
+	predicted netcode.SwordPredictor
+	history   reconcile.History
+	guesses   feedback.Guesses
+	swords    [game.MaxPlayers]remoteSword
+}
+
+// A flier is a fruit that has no verdict yet.
+type flier struct {
+	game.Fruit
+	object *engine.Object
+}
+
+func newMatch(now time.Duration, start *wire.Start) *match {
+	m := &match{
+		rules: start.Rules, began: now, echoed: game.NewSword(),
+		seen: start.Tick, snapshot: start.Tick, snapshotAt: now,
+	}
+	m.predicted.Correct(game.NewSword())
+	for seat := range m.swords {
+		m.swords[seat].latest.Pos = game.NewSword().Pos
+	}
+	return m
+}
+
+// look works out which tick is on the screen. Under fair it is the server's
+// present. Otherwise it is the latest that has arrived, which is the past.
+func (m *match) look(now time.Duration, ownTick engine.Tick) {
+	if m.netcode.Has(netcode.Fair) && m.synced {
+		m.seen = ownTick
+		return
+	}
+	m.seen = max(m.seen, m.snapshot+min(engine.TicksIn(now-m.snapshotAt), maxCoast))
+}
+
+// place returns f where it is to be drawn.
+func (m *match) place(f flier) Fruit { return Fruit{f.Fruit, m.position(f.object)} }
+
+func (m *match) position(o *engine.Object) engine.Vec {
+	if m.netcode.Has(netcode.Fruit) {
+		return m.lead.Position(o, m.seen)
+	}
+	return o.Path.At(m.seen)
+}
+
+func (m *match) visible(f Fruit) bool {
+	return m.seen >= f.Path.Start && f.Box().Overlaps(game.Field()) && !m.guesses.Has(f.ID)
+}
+
+// find returns a fruit as it is drawn, and its index, or -1.
+func (m *match) find(id game.FruitID) (Fruit, int) {
+	i := slices.IndexFunc(m.fruit, func(f flier) bool { return f.ID == id })
+	if i < 0 {
+		return Fruit{}, i
+	}
+	return m.place(m.fruit[i]), i
+}
+
+// follow handles the messages of a match.
+func (c *Client) follow(msg wire.Message) {
+	const maxFruit = 4096 // in the air at once
+	m := c.match
+	switch msg := msg.(type) {
+	case *wire.Standings:
+		m.players = slices.Clone(msg.Players)
+	case *wire.Score:
+		for i := range m.players {
+			if m.players[i].Seat == msg.Seat {
+				m.players[i].Score = *msg
+			}
+		}
+	case *wire.Techniques:
+		c.adopt(msg.Netcode.Common(c.has))
+	case *wire.Delay:
+		m.delay = *msg
+	case *wire.Snapshot:
+		m.snapshot, m.snapshotAt = msg.Tick, c.now
+		m.look(c.now, c.loop.Tick())
+		for _, s := range msg.Swords {
+			m.swords[s.Seat].update(s, c.now)
+		}
+	case *wire.Spawn:
+		if len(m.fruit) < maxFruit {
+			m.fruit = append(m.fruit, flier{msg.Fruit, msg.Fruit.Object()})
+		}
+	case *wire.Echo:
+		c.echo(msg.Sword)
+	case *wire.Knock:
+		c.knock(msg)
+	case *wire.Ack:
+		m.history.Acknowledge(msg.Seq)
+		m.guesses.Refute(msg.Seq, c.takeBack)
+	case *wire.Sliced:
+		c.verdict(msg.Fruit, msg.Seat)
+	case *wire.Missed:
+		c.verdict(msg.Fruit, game.Nobody)
+	case *wire.Kudos:
+		c.show(Effect{Kudos, msg.Seat, m.lastSlice})
+	case *wire.Over:
+		m.guesses.Refute(m.seq, c.takeBack)
+		c.phase, c.result = Over, new(msg.Result)
+		c.result.Players = slices.Clone(msg.Result.Players)
+	}
+}
+
+// adopt switches techniques, which can happen in the middle of a match.
+func (c *Client) adopt(techniques netcode.Set) {
+	m := c.match
+	if changed := m.netcode ^ techniques; changed&netcode.Fair != 0 {
+		m.seen, m.synced = m.snapshot, false
+	}
+	if m.netcode = techniques; !techniques.Has(netcode.Feedback) {
+		m.guesses.Refute(m.seq, c.takeBack)
+	}
+}
+
+// verdict removes a fruit that went to winner, or to Nobody.
+func (c *Client) verdict(id game.FruitID, winner game.Seat) {
+	m := c.match
+	f, i := m.find(id)
+	if i < 0 {
+		return
+	}
+	guessed, won := m.guesses.Settle(id), winner == c.seat
+	if guessed && !won {
+		c.takeBack(id)
+	}
+	switch {
+	case f.Kind == game.Bomb:
+	case winner == game.Nobody:
+		m.missed++
+		c.show(Effect{Missed, winner, f})
+	case guessed && won:
+		c.show(Effect{Confirmed, winner, f})
+	default:
+		c.show(Effect{Sliced, winner, f})
+	}
+	if m.lastSlice = f; winner != game.Nobody && f.Shared() {
+		m.sliced[winner]++
+	}
+	m.fruit = slices.Delete(m.fruit, i, i+1)
+}
+
+// tally returns the match so far, as this client knows it.
+func (m *match) tally(you game.Seat, roundTrip time.Duration) game.Result {
+	r := game.Result{Mode: m.rules.Mode, Ticks: min(max(m.seen, 0), m.rules.Length), Fruit: m.missed, Missed: m.missed}
+	for _, p := range m.players {
+		player := game.PlayerResult{
+			Seat: p.Seat, Name: p.Name, Bot: p.Bot, Left: p.Left,
+			Score: p.Points, Slices: p.Slices, SharedSlices: m.sliced[p.Seat],
+		}
+		if p.Seat == you {
+			player.Ping, player.AddedDelay = game.Millis(roundTrip), game.Millis(m.delay.Added)
+		}
+		r.Fruit += p.Slices
+		r.Players = append(r.Players, player)
+	}
+	return r
+}

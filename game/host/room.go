@@ -1,0 +1,197 @@
+// Package host runs rooms in real time: a goroutine and a timer for each, the
+// TCP front door, and the history of what was played.
+package host
+
+import (
+	"fmt"
+	"log/slog"
+	"runtime/debug"
+	"slices"
+	"sync/atomic"
+	"time"
+
+	"github.com/fruitninjas/fruitninjas/game"
+	"github.com/fruitninjas/fruitninjas/game/bot"
+	"github.com/fruitninjas/fruitninjas/game/client"
+	"github.com/fruitninjas/fruitninjas/game/server"
+	"github.com/fruitninjas/fruitninjas/game/wire"
+	"github.com/fruitninjas/fruitninjas/netmgr"
+)
+
+// drainTime is the longest that a closing room waits for slow links to empty.
+const drainTime = 3 * time.Second
+
+var epoch = time.Now()
+
+// Now returns the real time, on the monotonic clock that rooms use.
+func Now() time.Duration { return time.Since(epoch) }
+
+// Config describes a Room.
+type Config struct {
+	server.Config
+	// Bots take the last seats, once people have taken the others, and leave
+	// when the people do.
+	Bots []bot.Skill
+}
+
+// A Room runs a server.Room and its bots. Its methods are safe for any goroutine.
+type Room struct {
+	calls  chan func()
+	done   chan struct{}
+	result atomic.Pointer[game.Result]
+
+	// Only the room's own goroutine touches these.
+	config   Config
+	port     *wire.Port
+	room     *server.Room
+	bots     []*bot.Bot
+	botsMade int
+	closeBy  time.Duration
+}
+
+// Open starts a room, which runs until Close.
+func Open(config Config) *Room {
+	if config.Log == nil {
+		config.Log = slog.New(slog.DiscardHandler)
+	}
+	r := &Room{
+		calls: make(chan func()), done: make(chan struct{}),
+		config: config, port: wire.NewPort(), closeBy: netmgr.Never,
+	}
+	inner := config.Config
+	inner.OnOver = func(rec *server.Recording) {
+		r.result.Store(new(rec.Result))
+		if config.OnOver != nil {
+			config.OnOver(rec)
+		}
+	}
+	r.room = server.NewRoom(r.port, inner)
+	go r.run()
+	return r
+}
+
+// Accept takes over a connection, which must then say hello.
+func (r *Room) Accept(conn *netmgr.Conn) {
+	if !r.Do(func(room *server.Room) { room.Accept(Now(), conn) }) {
+		conn.Close()
+	}
+}
+
+// Connect returns a client's end of an in-memory connection to the room.
+func (r *Room) Connect() *netmgr.Conn {
+	near, far := netmgr.Pipe()
+	r.Accept(far)
+	return near
+}
+
+// AddBot seats a bot, as a client like any other. If the room is full, it is
+// turned away like any other too.
+func (r *Room) AddBot(skill bot.Skill) {
+	r.Do(func(*server.Room) { r.addBot(Now(), skill) })
+}
+
+// Do calls f on the room's goroutine and waits for it, or reports false if the
+// room has closed.
+func (r *Room) Do(f func(*server.Room)) bool {
+	finished := make(chan struct{})
+	select {
+	case r.calls <- func() { defer close(finished); f(r.room) }:
+		<-finished
+		return true
+	case <-r.done:
+		return false
+	}
+}
+
+// Result returns the result of the latest match to have ended, if one has.
+func (r *Room) Result() (game.Result, bool) {
+	if result := r.result.Load(); result != nil {
+		return *result, true
+	}
+	return game.Result{}, false
+}
+
+// Close ends any match, tells everyone why, and returns once that is sent.
+func (r *Room) Close(reason string) {
+	r.Do(func(room *server.Room) {
+		r.dismissBots()
+		room.Close(Now(), reason)
+		r.closeBy = min(r.closeBy, Now()+drainTime)
+	})
+	<-r.done
+}
+
+func (r *Room) run() {
+	defer close(r.done)
+	defer func() {
+		// A fault ends this room, and not the others or a player's terminal.
+		if p := recover(); p != nil {
+			r.config.Log.Error("room failed", "panic", fmt.Sprint(p), "stack", string(debug.Stack()))
+		}
+		r.port.Close(netmgr.All)
+		r.port.Flush(netmgr.Never)
+	}()
+	timer := time.NewTimer(0)
+	defer timer.Stop()
+	for set := netmgr.Never; ; {
+		now := Now()
+		deadline := min(r.update(now), r.closeBy)
+		if r.closeBy != netmgr.Never && (r.port.Len() == 0 || now >= r.closeBy) {
+			return
+		}
+		if deadline != set {
+			set = deadline
+			timer.Reset(max(deadline, now) - Now())
+		}
+		select {
+		case f := <-r.calls:
+			f()
+		case <-r.port.Wake():
+		case <-timer.C:
+			set = netmgr.Never
+		}
+	}
+}
+
+// update runs the bots and the room, and returns when to do so again.
+func (r *Room) update(now time.Duration) time.Duration {
+	for _, b := range r.bots {
+		if b.Deadline() <= now {
+			b.Update(now)
+		}
+	}
+	r.room.Update(now)
+	r.seatBots(now)
+	deadline := r.room.Deadline()
+	for _, b := range r.bots {
+		deadline = min(deadline, b.Deadline())
+	}
+	return deadline
+}
+
+func (r *Room) seatBots(now time.Duration) {
+	r.bots = slices.DeleteFunc(r.bots, func(b *bot.Bot) bool { return b.Phase() == client.Closed })
+	wanted := r.config.Seats - len(r.config.Bots)
+	switch people, visitors := r.room.Headcount(); {
+	case visitors == 0 && wanted > 0:
+		r.dismissBots()
+	case r.botsMade == 0 && people >= wanted && r.closeBy == netmgr.Never:
+		for _, skill := range r.config.Bots {
+			r.addBot(now, skill)
+		}
+	}
+}
+
+func (r *Room) addBot(now time.Duration, skill bot.Skill) {
+	near, far := netmgr.Pipe()
+	r.room.Accept(now, far)
+	r.bots = append(r.bots, bot.New(now, near, skill, r.botsMade, client.Config{Seed: r.room.Status().Setup.Seed}))
+	r.botsMade++
+}
+
+func (r *Room) dismissBots() {
+	for _, b := range r.bots {
+		b.Close()
+	}
+	r.bots, r.botsMade = nil, 0
+}

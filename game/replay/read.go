@@ -1,0 +1,241 @@
+package replay
+
+import (
+	"bufio"
+	"compress/gzip"
+	"errors"
+	"fmt"
+	"io"
+	"math"
+	"slices"
+	"strconv"
+	"strings"
+	"time"
+
+	"github.com/fruitninjas/fruitninjas/engine"
+	"github.com/fruitninjas/fruitninjas/game"
+	"github.com/fruitninjas/fruitninjas/game/netcode"
+	"github.com/fruitninjas/fruitninjas/game/netcode/adaptivedelay"
+	"github.com/fruitninjas/fruitninjas/game/server"
+	"github.com/fruitninjas/fruitninjas/game/wire"
+	"github.com/fruitninjas/fruitninjas/netmgr"
+)
+
+// The limits of a file. The longest match of eight players has a tenth as many lines.
+const (
+	maxLines = 5_000_000
+	maxLine  = 1024
+	maxClock = time.Hour
+	maxTick  = 1 << 20
+	maxFixed = 1000 * engine.Cell
+)
+
+// A Replay is a match that was read from a file.
+type Replay struct {
+	server.Recording
+	// CutOff is true if the file ends early. The match is then whole up to End,
+	// but there is no checksum to compare.
+	CutOff bool
+}
+
+// Verify plays the match again, and returns its result if that is as recorded.
+func (r *Replay) Verify() (game.Result, error) {
+	result := r.Rerun().Result
+	switch {
+	case r.CutOff:
+		return result, fmt.Errorf("the file is cut off at tick %d: it plays that far, but has no checksum to compare", engine.TicksIn(r.End))
+	case result.Checksum != r.Result.Checksum:
+		return result, fmt.Errorf("playing it again gives checksum %v, but %v was recorded", result.Checksum, r.Result.Checksum)
+	}
+	return result, nil
+}
+
+// Read reads a replay file.
+func Read(r io.Reader) (*Replay, error) {
+	zip, err := gzip.NewReader(r)
+	if errors.Is(err, gzip.ErrHeader) {
+		return nil, errors.New("this is not a Fruit Ninjas replay")
+	}
+	p := parser{replay: &Replay{CutOff: true}}
+	p.replay.End = server.StartTime()
+	if err == nil {
+		err = p.read(bufio.NewReaderSize(zip, maxLine))
+	}
+	switch ended := errors.Is(err, io.EOF) || errors.Is(err, io.ErrUnexpectedEOF); {
+	case !ended:
+		return nil, err
+	case len(p.replay.Inputs) == 0:
+		return nil, errors.New("the file is cut off before the match begins")
+	case p.replay.CutOff:
+		p.dropLastMoment()
+	}
+	return p.replay, nil
+}
+
+type parser struct {
+	replay   *Replay
+	line     int
+	rest     string // of the line
+	err      error
+	previous [game.MaxPlayers]wire.Sample
+}
+
+// read parses whole lines until there is an error, which at best is io.EOF.
+func (p *parser) read(in *bufio.Reader) error {
+	for p.line = 1; p.line <= maxLines; p.line++ {
+		text, err := in.ReadSlice('\n')
+		switch {
+		case errors.Is(err, io.EOF) || errors.Is(err, io.ErrUnexpectedEOF):
+			return err
+		case err != nil:
+			return fmt.Errorf("the file is damaged at line %d: %w", p.line, err)
+		}
+		p.rest = string(text[:len(text)-1])
+		if p.parse(p.word()); p.err == nil && p.rest != "" {
+			p.err = errors.New("it is too long")
+		}
+		if p.err != nil && p.line == 1 {
+			return p.err
+		} else if p.err != nil {
+			return fmt.Errorf("the file is damaged at line %d: %w", p.line, p.err)
+		}
+	}
+	return fmt.Errorf("the file has more than %d lines", maxLines)
+}
+
+func (p *parser) parse(word string) {
+	r := p.replay
+	kind := slices.Index(inputWords[:], word)
+	switch {
+	case p.line == 1 && word != magic:
+		p.err = errors.New("this is not a Fruit Ninjas replay")
+	case p.line == 1:
+		if v := number(p, 0, math.MaxInt32); v != version {
+			p.err = fmt.Errorf("this replay has format version %d, and this release reads version %d: get a newer one", v, version)
+		}
+	case p.line == 2 && word == "setup":
+		p.setup()
+	case p.line == 2 || !r.CutOff:
+		p.err = fmt.Errorf("%.20q is out of place", word)
+	case word == "fruit" && len(r.Inputs) == 0:
+		p.fruit()
+	case kind >= 0:
+		p.input(server.InputKind(kind))
+	case word == "end":
+		r.End += number(p, 0, maxClock-r.End)
+		r.Result.Checksum, r.CutOff = game.Checksum(p.unsigned()), false
+	default:
+		p.err = fmt.Errorf("%.20q is unknown", word)
+	}
+}
+
+func (p *parser) setup() {
+	s := &p.replay.Setup
+	s.Seed = game.Seed(p.unsigned())
+	s.Rules = game.Rules{
+		Mode:   number(p, 0, game.Duel),
+		Length: number[engine.Tick](p, 0, maxTick),
+		Speed:  number[game.Percent](p, 0, math.MaxUint16),
+	}
+	s.RewindLimit, s.Opponent = number[engine.Tick](p, 0, maxTick), number(p, 0, maxClock)
+	if p.err == nil {
+		p.err = s.Check()
+	}
+}
+
+func (p *parser) fruit() {
+	s := &p.replay.Setup
+	vec := func() engine.Vec {
+		return engine.Vec{X: number(p, -maxFixed, maxFixed), Y: number(p, -maxFixed, maxFixed)}
+	}
+	s.Placed = append(s.Placed, game.Fruit{
+		ID:   game.FruitID(len(s.Placed) + 1),
+		Kind: number(p, 0, game.Bomb), Owner: number(p, 0, game.Nobody), Golden: p.flag(),
+		Path: engine.Trajectory{Start: number[engine.Tick](p, -maxTick, maxTick), Pos: vec(), Vel: vec(), Acc: vec()},
+	})
+	if len(s.Placed) > server.MaxPlaced {
+		p.err = fmt.Errorf("more than %d fruit are placed", server.MaxPlaced)
+	}
+}
+
+func (p *parser) input(kind server.InputKind) {
+	r := p.replay
+	r.End += number(p, 0, maxClock-r.End)
+	in := server.Input{At: r.End, Kind: kind, Seat: number[game.Seat](p, 0, game.MaxPlayers-1)}
+	switch kind {
+	case server.Joined, server.Retuned:
+		in.Profile = p.profile()
+	case server.Sampled:
+		s := &p.previous[in.Seat]
+		s.Seq = game.Seq(int(s.Seq) + number(p, -int(s.Seq), maxTick-int(s.Seq)))
+		s.Tick += number(p, -maxTick-s.Tick, maxTick-s.Tick)
+		s.Steer = p.flag()
+		s.Vec.X += game.Grain * number(p, (-maxFixed-s.Vec.X)/game.Grain, (maxFixed-s.Vec.X)/game.Grain)
+		s.Vec.Y += game.Grain * number(p, (-maxFixed-s.Vec.Y)/game.Grain, (maxFixed-s.Vec.Y)/game.Grain)
+		in.Sample = *s
+	case server.Measured:
+		in.RoundTrip = number(p, 0, wire.Silence)
+	}
+	if len(r.Inputs) == 0 && (kind != server.Joined || in.At > server.StartTime()+time.Millisecond) {
+		p.err = errors.New("the match does not begin with a player joining")
+	}
+	r.Inputs = append(r.Inputs, in)
+}
+
+func (p *parser) profile() *server.Profile {
+	profile := &server.Profile{Bot: p.flag()}
+	profile.Netcode = number(p, 0, netcode.Fair<<1-1)
+	profile.Link = netmgr.Link{
+		Latency: number(p, 0, maxClock), Jitter: number(p, 0, maxClock), Distribution: number(p, 0, netmgr.Normal),
+		Loss: number(p, 0, 100*netmgr.LossPercent), Direction: number(p, 0, netmgr.Down),
+	}
+	profile.Adaptive = adaptivedelay.Config{
+		Base: number(p, 0, maxClock), Target: number(p, 0, maxClock),
+		Rise: number[adaptivedelay.Rate](p, 0, math.MaxInt32), Fall: number[adaptivedelay.Rate](p, 0, math.MaxInt32),
+	}
+	name, err := strconv.Unquote(p.rest)
+	profile.Name, p.rest = game.CleanName(name), ""
+	for _, problem := range []error{err, profile.Link.Check(), profile.Adaptive.Check()} {
+		if p.err == nil {
+			p.err = problem
+		}
+	}
+	return profile
+}
+
+// dropLastMoment forgets the inputs of the last moment of a cut-off file. Some
+// may be lost, and without them the rest might be judged differently.
+func (p *parser) dropLastMoment() {
+	r := p.replay
+	if r.End > r.Inputs[0].At {
+		r.Inputs = slices.DeleteFunc(r.Inputs, func(in server.Input) bool { return in.At == r.End })
+		r.End--
+	}
+}
+
+func (p *parser) word() (word string) {
+	word, p.rest, _ = strings.Cut(p.rest, " ")
+	return word
+}
+
+func (p *parser) flag() bool { return number(p, 0, 1) == 1 }
+
+func (p *parser) unsigned() uint64 {
+	n, err := strconv.ParseUint(p.word(), 10, 64)
+	if p.err == nil {
+		p.err = err
+	}
+	return n
+}
+
+func number[N ~int | ~int32 | ~int64 | ~uint8 | ~uint16](p *parser, low, high N) N {
+	word := p.word()
+	n, err := strconv.ParseInt(word, 10, 64)
+	if err != nil || n < int64(low) || n > int64(high) {
+		if p.err == nil {
+			p.err = fmt.Errorf("%.20q is not a number from %d to %d", word, low, high)
+		}
+		return low
+	}
+	return N(n)
+}

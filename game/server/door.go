@@ -1,0 +1,204 @@
+package server
+
+import (
+	"errors"
+	"fmt"
+	"io"
+	"iter"
+	"slices"
+	"time"
+
+	"github.com/fruitninjas/fruitninjas/game"
+	"github.com/fruitninjas/fruitninjas/game/wire"
+	"github.com/fruitninjas/fruitninjas/netmgr"
+)
+
+const (
+	// HelloTimeout is how long a new connection has to introduce itself.
+	HelloTimeout = 10 * time.Second
+
+	maxWatchers = 200
+	// vettingProbes is how many round trips MaxPing is judged on. The best counts.
+	vettingProbes = 3
+)
+
+// A member is one connection to a Room.
+type member struct {
+	socket netmgr.Socket
+	hello  wire.Hello // zero until it comes
+	seat   game.Seat
+	wake   time.Duration // when its hello is overdue, or its next probe is due
+
+	admitted bool
+	ready    bool
+	playing  bool // in the current match
+	veteran  bool // has finished a match here
+	ghosts   bool
+
+	probes probes
+	budget time.Duration // see flooding
+}
+
+func (m *member) greeted() bool { return m.hello.Version != 0 }
+
+// Accept takes a new connection, which must then say hello.
+func (r *Room) Accept(now time.Duration, conn *netmgr.Conn) netmgr.Socket {
+	m := &member{socket: r.port.Attach(now, conn), seat: game.Nobody, wake: now + HelloTimeout}
+	r.members = append(r.members, m)
+	if r.now = now; r.closed {
+		r.dismiss(m, "the room has closed")
+	}
+	return m.socket
+}
+
+// CheckHello returns a client's first message as a Hello, or the reason to refuse it.
+func CheckHello(msg wire.Message) (*wire.Hello, error) {
+	hello, ok := msg.(*wire.Hello)
+	switch {
+	case !ok:
+		return nil, errors.New("a client must say hello first")
+	case hello.Version != wire.Version:
+		return nil, fmt.Errorf("the server speaks protocol version %d and this client version %d: use the same release on both",
+			wire.Version, hello.Version)
+	}
+	return hello, nil
+}
+
+func (r *Room) greet(m *member, msg wire.Message) {
+	hello, err := CheckHello(msg)
+	if err != nil {
+		r.dismiss(m, err.Error())
+		return
+	}
+	m.hello, m.wake = *hello, r.now
+	switch seat, free := r.freeSeat(); {
+	case hello.Watch && len(r.members) > maxWatchers+game.MaxPlayers:
+		r.dismiss(m, fmt.Sprintf("the room has its limit of %d watchers", maxWatchers))
+	case hello.Watch:
+		r.admit(m)
+	case !free:
+		r.dismiss(m, "the room is full")
+	default:
+		m.seat = seat
+		m.hello.Name = r.uniqueName(m)
+		r.impose(m)
+		if r.config.MaxPing == 0 {
+			r.admit(m)
+		}
+	}
+}
+
+// freeSeat returns the lowest seat that can be taken. One that a player left
+// stays theirs until the match ends, so that no identity changes hands.
+func (r *Room) freeSeat() (game.Seat, bool) {
+	var taken game.Seats
+	for _, m := range r.members {
+		taken = taken.With(m.seat)
+	}
+	if taken.Without(game.Nobody).Len() >= r.config.Seats {
+		return 0, false
+	}
+	for seat := range game.Nobody {
+		used := r.match != nil && (r.match.player(seat) != nil ||
+			slices.ContainsFunc(r.inputs, func(in Input) bool { return in.Seat == seat }))
+		if !taken.Has(seat) && !used {
+			return seat, true
+		}
+	}
+	return 0, false
+}
+
+func (r *Room) uniqueName(m *member) string {
+	name := m.hello.Name
+	if name == "" {
+		name = fmt.Sprintf("Ninja %d", m.seat+1)
+	}
+	taken := func(other *member) bool { return other != m && other.seat != game.Nobody && other.hello.Name == name }
+	for n, base := 2, name; slices.ContainsFunc(r.members, taken); n++ {
+		name = game.NumberName(base, n)
+	}
+	return name
+}
+
+// vet admits or refuses a player once their round trip is known.
+func (r *Room) vet(m *member) {
+	switch best := game.Millis(m.probes.best); {
+	case m.probes.best <= r.config.MaxPing:
+		r.admit(m)
+	case m.probes.answered >= vettingProbes:
+		r.dismiss(m, fmt.Sprintf("your ping is %v, and this server allows at most %v", best, game.Millis(r.config.MaxPing)))
+	}
+}
+
+func (r *Room) admit(m *member) {
+	m.admitted, m.ready = true, !r.config.ReadyUp
+	r.log.Info("joined", "player", m.hello.Name, "seat", int(m.seat), "watching", m.hello.Watch)
+	r.port.Send(r.now, m.socket, &wire.Welcome{Seat: m.seat})
+	r.sendRoster()
+	switch {
+	case r.match == nil:
+	case m.hello.Watch:
+		r.match.Greet(func(msg wire.Message) { r.port.Send(r.now, m.socket, msg) })
+	default:
+		r.enter(m)
+	}
+}
+
+// dismiss tells a member why they must go, and removes them.
+func (r *Room) dismiss(m *member, reason string) {
+	r.port.Send(r.now, m.socket, &wire.Bye{Reason: reason})
+	r.remove(m, errors.New(reason))
+}
+
+func (r *Room) remove(m *member, why error) {
+	r.port.Close(m.socket)
+	r.members = slices.DeleteFunc(r.members, func(other *member) bool { return other == m })
+	if errors.Is(why, io.EOF) || r.closed {
+		r.log.Info("left", "player", m.hello.Name)
+	} else {
+		r.log.Warn("dropped", "player", m.hello.Name, "why", why.Error())
+	}
+	if m.playing {
+		r.input(Input{Kind: Left, Seat: m.seat})
+	}
+	if m.admitted && m.seat != game.Nobody && !r.closed {
+		r.sendRoster()
+	}
+}
+
+// seated yields the players, in joining order.
+func (r *Room) seated() iter.Seq[*member] {
+	return func(yield func(*member) bool) {
+		for _, m := range r.members {
+			if m.admitted && m.seat != game.Nobody && !yield(m) {
+				return
+			}
+		}
+	}
+}
+
+func (r *Room) roster() *wire.Roster {
+	roster := &wire.Roster{Seats: r.config.Seats}
+	for m := range r.seated() {
+		roster.Members = append(roster.Members, wire.Member{Seat: m.seat, Name: m.hello.Name, Bot: m.hello.Bot, Ready: m.ready || m.hello.Bot})
+	}
+	return roster
+}
+
+// sendRoster tells everyone who is here, and the tuner, who may be new, the settings.
+func (r *Room) sendRoster() {
+	r.send(^game.Seats(0), r.roster())
+	if m := r.tuner(); m != nil {
+		t := r.config.Treatments[m.seat]
+		r.port.Send(r.now, m.socket, &wire.Tuned{Link: t.Link, Netcode: t.Netcode})
+	}
+}
+
+func (r *Room) tuner() *member {
+	for m := range r.seated() {
+		if r.config.Tunable && !m.hello.Bot {
+			return m
+		}
+	}
+	return nil
+}

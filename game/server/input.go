@@ -1,0 +1,64 @@
+package server
+
+import (
+	"time"
+
+	"github.com/fruitninjas/fruitninjas/game"
+	"github.com/fruitninjas/fruitninjas/game/wire"
+)
+
+// An InputKind says what an Input is. Replays store these numbers.
+type InputKind uint8
+
+// The kinds of Input.
+const (
+	Joined   InputKind = iota // with Profile
+	Retuned                   // with Profile
+	Left                      // with nothing
+	Sampled                   // with Sample
+	Measured                  // with RoundTrip
+)
+
+// An Input is one thing that reaches a Match from outside.
+type Input struct {
+	At        time.Duration // on the match clock, which reads 0 at tick 0
+	Kind      InputKind
+	Seat      game.Seat
+	Sample    wire.Sample
+	RoundTrip time.Duration
+	Profile   *Profile
+}
+
+// A Profile says who a player is and how they are treated. Its techniques are
+// those that both ends have.
+type Profile struct {
+	Name string
+	Bot  bool
+	Treatment
+}
+
+// A Recording is a whole match: enough to play it again exactly.
+type Recording struct {
+	Setup  Setup
+	Inputs []Input       // those with the same At arrived together
+	End    time.Duration // on the match clock
+	Result game.Result
+}
+
+// Feed gives m the inputs from index next on that are due by now, advances it
+// to now, and returns the index to go on from.
+func (r *Recording) Feed(m *Match, next int, now time.Duration) int {
+	now = min(now, r.End)
+	for next < len(r.Inputs) && r.Inputs[next].At <= now {
+		first := next
+		for next < len(r.Inputs) && r.Inputs[next].At == r.Inputs[first].At {
+			next++
+		}
+		m.Advance(r.Inputs[first].At, r.Inputs[first:next])
+	}
+	m.Advance(now, nil)
+	if now == r.End {
+		m.Abort()
+	}
+	return next
+}

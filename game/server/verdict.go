@@ -1,0 +1,146 @@
+package server
+
+import (
+	"github.com/fruitninjas/fruitninjas/engine"
+	"github.com/fruitninjas/fruitninjas/game"
+	"github.com/fruitninjas/fruitninjas/game/netcode"
+	"github.com/fruitninjas/fruitninjas/game/netcode/fair"
+	"github.com/fruitninjas/fruitninjas/game/wire"
+)
+
+// A prey is a fruit or a bomb that has been announced.
+type prey struct {
+	game.Fruit
+	hurt game.Seats // by a bomb, which hurts each player only once
+}
+
+// An award is a slice that has been won, and may not have been announced yet.
+type award struct {
+	fruit game.Fruit
+	to    *player
+	tick  engine.Tick
+}
+
+func (m *Match) prey(o *engine.Object) *prey { return &m.flying[o.ID-1] }
+
+// settle steps the world as far as no stroke can still arrive for, judging on
+// the way the strokes that were kept for each tick.
+func (m *Match) settle() {
+	for horizon := m.horizon(); ; m.world.Step() {
+		tick := m.world.Tick()
+		if !m.ledger.Empty() {
+			m.ledger.Close(tick, m.toss(uint64(tick)), m.judge)
+		}
+		if tick >= horizon {
+			break
+		}
+	}
+	if tick := m.world.Tick(); tick >= m.setup.Rules.Length+game.Overtime {
+		for o := range m.world.Objects() {
+			if o.Type == game.FruitType {
+				m.miss(o, tick)
+			}
+		}
+	}
+	for _, a := range m.awards.Release(m.now, nil) {
+		a.to.awaited = a.to.awaited[1:]
+		m.award(a)
+	}
+}
+
+// horizon returns the latest tick that every player has finished with. The
+// rewind limit bounds how long a slow or silent one can keep the rest waiting.
+func (m *Match) horizon() engine.Tick {
+	horizon := m.tick
+	for p := range m.present() {
+		if p.claims() {
+			horizon = min(horizon, p.through)
+		} else if m.uses(netcode.Fair) {
+			horizon = min(horizon, m.tick-1) // p's strokes count as made when they arrive
+		}
+	}
+	return max(horizon, m.tick-m.setup.RewindLimit)
+}
+
+// judge rules on one stroke, against the world as it stood at the stroke's tick.
+func (m *Match) judge(s fair.Stroke) {
+	p := m.player(s.Seat)
+	p.score.Add(s.Cost)
+	m.judging = s.Seq
+	m.world.Collide(p.blade, s.Path, s.Tick)
+}
+
+// cut handles a sword's collision.
+func (m *Match) cut(p *player, e engine.CollisionEvent) {
+	f := m.prey(e.Hit).Fruit
+	if !f.OpenTo(p.seat) || e.Tick < f.Path.Start {
+		return
+	}
+	m.world.MarkForDelete(e.Hit)
+	a := award{f, p, e.Tick}
+	// A server that had a real opponent this slow would wait to hear from them.
+	if wait := m.setup.Opponent - p.roundTrip.current - p.delay.Added; f.Golden && wait > 0 {
+		p.awaited = append(p.awaited, m.judging)
+		m.awards.Push(m.now+wait, a)
+		return
+	}
+	m.award(a)
+}
+
+func (m *Match) award(a award) {
+	kudos := a.to.score.Slice(a.fruit, a.tick)
+	m.sliced++
+	m.retire(a.fruit, 0)
+	m.note(Verdict{Fruit: a.fruit, Seat: a.to.seat, Tick: a.tick, Kudos: kudos})
+	m.out.sliced = wire.Sliced{Fruit: a.fruit.ID, Seat: a.to.seat}
+	m.send(m.everyone(), &m.out.sliced)
+	if kudos {
+		m.out.kudos.Seat = a.to.seat
+		m.send(m.audience(game.Kudos, a.to), &m.out.kudos)
+	}
+}
+
+func (m *Match) miss(o *engine.Object, tick engine.Tick) {
+	f := m.prey(o).Fruit
+	m.world.MarkForDelete(o)
+	m.out.missed.Fruit = f.ID
+	m.send(m.everyone(), &m.out.missed)
+	if f.Kind != game.Bomb {
+		m.missed++
+		m.retire(f, game.MissPoints)
+		m.note(Verdict{Fruit: f, Seat: game.Nobody, Tick: tick})
+	}
+}
+
+// retire counts a fruit as done with, at a cost to all who could have sliced it.
+func (m *Match) retire(f game.Fruit, cost game.Points) {
+	m.unsettled--
+	for p := range m.present() {
+		if f.OpenTo(p.seat) {
+			p.offered++
+			p.score.Add(cost)
+		}
+	}
+}
+
+// hitsBomb knocks p's sword back if a stroke meets a bomb. A bomb flies on, so
+// nobody competes for it, and even under fair this need not wait.
+func (m *Match) hitsBomb(p *player, s fair.Stroke) bool {
+	for o := range m.world.Sweep(s.Path, s.Tick) {
+		bomb := m.prey(o)
+		if o.Solidness != engine.Hard || bomb.hurt.Has(p.seat) || s.Tick < o.Path.Start {
+			continue
+		}
+		bomb.hurt = bomb.hurt.With(p.seat)
+		p.sword = game.Knocked(s.Path)
+		m.note(Verdict{Fruit: bomb.Fruit, Seat: p.seat, Tick: s.Tick})
+		m.send(m.audience(game.Bombed, p), &wire.Knock{Seat: p.seat, Seq: s.Seq, Bomb: bomb.ID, Sword: p.sword})
+		return true
+	}
+	return false
+}
+
+// allSettled reports whether time is up and every fruit has its verdict.
+func (m *Match) allSettled() bool {
+	return m.world.Tick() >= m.setup.Rules.Length && m.announced == len(m.plan) && m.unsettled == 0
+}
