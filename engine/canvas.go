@@ -47,9 +47,8 @@ func (c *Canvas) Reset(width, height int) {
 
 // Copy makes c the same as from.
 func (c *Canvas) Copy(from *Canvas) {
-	glyphs := append(c.glyphs[:0], from.glyphs...)
-	*c = *from
-	c.glyphs = glyphs
+	c.Display, c.View, c.width, c.height = from.Display, from.View, from.width, from.height
+	c.glyphs = append(c.glyphs[:0], from.glyphs...)
 }
 
 // Size returns the width and height in cells.

@@ -95,13 +95,14 @@ func (p *painter) glyph(g *engine.Glyph) {
 	}
 }
 
-// pixels draws a cell's two pixels with whichever block needs the fewest new colours.
+// pixels draws a cell's two pixels. It prefers the lower half block, because in
+// many fonts the upper one stops short of the top and leaves a line.
 func (p *painter) pixels(upper, lower ink) {
 	switch {
 	case upper == lower || p.shown.Display.ASCII:
 		p.use(pen{fg: p.pen.fg, bg: lower})
 		p.out = append(p.out, ' ')
-	case upper == 0 || lower != 0 && (p.pen.fg == lower || p.pen.bg == upper):
+	case lower != 0:
 		p.use(pen{fg: lower, bg: upper})
 		p.out = append(p.out, "▄"...)
 	default:
