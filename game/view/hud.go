@@ -1,0 +1,176 @@
+package view
+
+import (
+	"fmt"
+	"slices"
+	"strings"
+	"time"
+
+	"github.com/charmbracelet/x/ansi"
+
+	"github.com/fruitninjas/fruitninjas/engine"
+	"github.com/fruitninjas/fruitninjas/game"
+	"github.com/fruitninjas/fruitninjas/game/client"
+	"github.com/fruitninjas/fruitninjas/game/netcode"
+	"github.com/fruitninjas/fruitninjas/game/netcode/ping"
+	"github.com/fruitninjas/fruitninjas/game/wire"
+)
+
+// The tags of the HUD's view objects.
+const (
+	clockTag      = "clock"
+	techniquesTag = "techniques"
+	pingTag       = "ping"
+	delayTag      = "delay"
+	captionTag    = "caption"
+	hintTag       = "hint"
+)
+
+var pingColours = [...]engine.Colour{ping.Grey: grey, ping.Green: green, ping.Yellow: yellow, ping.Red: red}
+
+// A hud remembers what its text was made from, so that a steady frame formats nothing.
+type hud struct {
+	status  status
+	players []wire.Standing
+	scores  []string
+}
+
+type status struct {
+	inMatch, named bool
+	seconds, wave  int
+	techniques     netcode.Set
+	delay          time.Duration
+	width          int
+}
+
+func (v *View) insertHUD() {
+	for _, o := range []engine.ViewObject{
+		{Tag: clockTag, Anchor: engine.TopLeft},
+		{Tag: techniquesTag, Anchor: engine.TopCentre, Label: "Netcode: "},
+		{Tag: pingTag, Anchor: engine.TopRight},
+		{Tag: delayTag, Anchor: engine.TopRight, Inset: 1, Label: "Delay "},
+		{Tag: captionTag, Anchor: engine.TopCentre, Inset: 2},
+		{Tag: hintTag, Anchor: engine.BottomRight},
+	} {
+		o.Altitude = hudAltitude
+		v.world.InsertView(o)
+	}
+	v.world.Insert(&engine.Object{Altitude: hudAltitude, Draw: v.drawScores})
+}
+
+func (v *View) show(tag, value string, colour engine.Colour) {
+	v.world.OnView.Send(engine.ViewEvent{Tag: tag, Value: value, Colour: colour})
+}
+
+func (v *View) updateHUD(c *engine.Canvas) {
+	s := v.scene
+	left := s.Rules.Length - min(max(s.Tick, 0), s.Rules.Length)
+	now := status{
+		inMatch: len(s.Players) > 0, named: !v.options.HideTechniques && s.You != game.Nobody, techniques: s.Netcode,
+		seconds: int((left + engine.TickRate - 1) / engine.TickRate), wave: s.Rules.Wave(s.Tick),
+	}
+	now.width, _ = c.Size()
+	if v.show(pingTag, "", 0); !v.options.HidePing {
+		v.show(pingTag, s.Ping, pingColours[min(s.PingColour, ping.Red)])
+		now.delay = s.AddedDelay.Round(time.Millisecond)
+	}
+	v.show(captionTag, v.options.Caption, white)
+	v.show(hintTag, v.options.Hint, grey)
+
+	if now.width != v.hud.status.width || !slices.Equal(s.Players, v.hud.players) {
+		v.hud.formatScores(s.Players, now.width)
+	}
+	if now != v.hud.status {
+		v.hud.status = now
+		v.showStatus(now)
+	}
+}
+
+func (v *View) showStatus(s status) {
+	var clock, techniques, delay string
+	if s.inMatch {
+		clock = fmt.Sprintf("%d:%02d  Wave %d/%d", s.seconds/60, s.seconds%60, s.wave, game.Waves)
+	}
+	if s.inMatch && s.named {
+		const beside = 44 // the cells that the clock, the label and the ping need
+		techniques = techniqueNames(s.techniques, s.width-beside)
+	}
+	if s.delay > 0 {
+		delay = game.Millis(s.delay).String()
+	}
+	v.show(clockTag, clock, white)
+	v.show(techniquesTag, techniques, grey)
+	v.show(delayTag, delay, yellow)
+}
+
+// techniqueNames lists a set, with the names shortened if they would not fit.
+func techniqueNames(set netcode.Set, room int) string {
+	names := strings.Split(set.String(), ",")
+	for limit := room; len(strings.Join(names, " ")) > room && limit > 0; limit-- {
+		for i, name := range names {
+			names[i] = name[:min(len(name), limit)]
+		}
+	}
+	return strings.Join(names, " ")
+}
+
+const botLabel = " (bot)"
+
+// Label returns a player's name as it is shown. A bot is always marked as one.
+func Label(name string, bot bool) string { return label(name, bot, game.MaxNameWidth+len(botLabel)) }
+
+func label(name string, bot bool, room int) string {
+	if name = game.CleanName(name); bot {
+		return ansi.Truncate(name, room-len(botLabel), "") + botLabel
+	}
+	return ansi.Truncate(name, room, "…")
+}
+
+const scoresPerRow = 4
+
+func scoreWidth(players, width int) int {
+	const hintRoom = 8
+	return min((width-hintRoom)/min(max(players, 1), scoresPerRow), 32)
+}
+
+func (h *hud) formatScores(players []wire.Standing, width int) {
+	h.players, h.scores = append(h.players[:0], players...), h.scores[:0]
+	for _, p := range players {
+		score := " " + points(p.Points)
+		room := scoreWidth(len(players), width) - len(" 1 ") - max(len(score), len(" 9999"))
+		h.scores = append(h.scores, " "+label(p.Name, p.Bot, room)+score)
+	}
+}
+
+func (v *View) drawScores(c *engine.Canvas) {
+	width, height := c.Size()
+	players := v.hud.players
+	top := height - 1 - (len(players)-1)/scoresPerRow
+	for i, p := range players {
+		x, y := 1+i%scoresPerRow*scoreWidth(len(players), width), top+i/scoresPerRow
+		pen := engine.Pen{Fg: SeatColour(p.Seat), Bg: night, Bold: p.Seat == v.scene.You}
+		if !subtle(c.Display) {
+			pen.Bg = black
+		}
+		if p.Left {
+			pen.Fg = grey
+		}
+		c.Text(c.Text(x, y, seatMark(p.Seat), chip(pen.Fg)), y, v.hud.scores[i], pen)
+	}
+}
+
+// drawBanner draws the countdown, or a new wave's number. It is behind the fruit.
+func (v *View) drawBanner(c *engine.Canvas) {
+	const lasts engine.Tick = 30
+	s, centre := v.scene, game.Field().Centre()
+	switch wave := s.Rules.Wave(s.Tick); {
+	case s.Phase == client.Countdown:
+		zoom := 2
+		if !c.Display.Pixels() {
+			zoom = 1
+		}
+		drawLettering(c, countdownSprite(), centre.Sub(engine.V(0, 4)), 4, zoom, s.Tick+game.Countdown)
+	case s.Phase == client.Playing && (s.Tick < lasts || wave != s.Rules.Wave(s.Tick-lasts)):
+		drawLettering(c, waveSprite(), centre.Sub(engine.V(0, 6)), 28, 1, engine.Tick(wave-1))
+	}
+}

@@ -1,0 +1,112 @@
+package view
+
+import (
+	"math"
+
+	"github.com/fruitninjas/fruitninjas/engine"
+	"github.com/fruitninjas/fruitninjas/game"
+)
+
+// Scenery is the night behind the fruit. It is dark, so that fruit stands out,
+// and still, so that it is sent once. The zero value is ready to use.
+type Scenery struct{ painted engine.Canvas }
+
+// Draw covers c with the scenery, and makes it show the field.
+func (s *Scenery) Draw(c *engine.Canvas) {
+	width, height := c.Size()
+	if w, h := s.painted.Size(); w != width || h != height || s.painted.Display != c.Display {
+		s.painted.Reset(width, height)
+		s.painted.Display, s.painted.View = c.Display, game.Field()
+		paintNight(&s.painted)
+	}
+	c.Copy(&s.painted)
+}
+
+// subtle reports whether a display has the shades for scenery and for fading.
+func subtle(d engine.Display) bool { return d.Pixels() && d.Depth != engine.Colours16 }
+
+func paintNight(c *engine.Canvas) {
+	width, height := c.Size()
+	c.Fill(0, 0, width, height, black)
+	if !subtle(c.Display) {
+		return
+	}
+	for py := range 2 * height {
+		for px := range width {
+			x, y := (float64(px)+0.5)/float64(width), (float64(py)+0.5)/float64(2*height)
+			colour := landscape(x, y)
+			if colour == 0 {
+				const bands = 8
+				colour = engine.RGB(0x090920).Mix(engine.RGB(0x34183f), min(py/2*(bands+3)/height, bands), bands)
+				if y < 0.55 && scatter(px, py)%(width*3/2) == 0 {
+					colour = colour.Mix(white, 1, 5) // a star
+				}
+			}
+			if c.Display.Depth == engine.Colours256 { // its only dark colours are greys
+				colour = black.Mix(white, colour.Brightness(), 255)
+			}
+			c.SetPixel(px, py, colour)
+		}
+	}
+	c.Fill(0, 0, width, 1, night)
+	c.Fill(0, height-1, width, 1, night)
+}
+
+// landscape returns the colour at a place from 0 to 1 across and down, or none for sky.
+func landscape(x, y float64) engine.Colour {
+	near := 0.89 + 0.03*math.Sin(7*x+1) + 0.015*math.Sin(17*x)
+	far := 0.79 + 0.03*math.Sin(11*x+4) + 0.012*math.Sin(29*x)
+	peak := max(0.5, 0.84-0.4*math.Exp(-6*math.Abs(x-0.7)))
+	switch {
+	case y > near, inGate(x, y):
+		return night
+	case y > far:
+		return engine.RGB(0x130f28)
+	case y > peak && y < 0.585+0.014*math.Sin(150*x):
+		return engine.RGB(0x453c60) // snow
+	case y > peak:
+		return engine.RGB(0x1c1636)
+	}
+	return 0
+}
+
+// inGate reports whether a place is in the silhouette of a shrine's gate.
+func inGate(x, y float64) bool {
+	dx := math.Abs(x - 0.16)
+	roof := y + 3*dx*dx
+	return dx < 0.09 && 0.605 < roof && roof < 0.648 ||
+		dx < 0.068 && 0.687 < y && y < 0.71 ||
+		0.036 < dx && dx < 0.052 && y > 0.62
+}
+
+// scatter returns a number that looks random, for stars and drops.
+func scatter(a, b int) int {
+	h := uint32(a)*0x9e3779b1 ^ uint32(b)*0x85ebca6b
+	h = (h ^ h>>15) * 0x2c1b3c6d
+	return int((h ^ h>>12) >> 1)
+}
+
+// DrawTitle draws the game's name over a row of fruit, in the top third of the field.
+func DrawTitle(c *engine.Canvas) {
+	middle := game.Field().Centre().X
+	drawLettering(c, logoSprite(), engine.Vec{X: middle, Y: 7 * engine.Cell / 2}, 57, 1, 0)
+	for kind := range game.Bomb + 1 {
+		size := kind.Size()
+		at := engine.Vec{X: middle + engine.Fixed(2*int(kind)-5)*5*engine.Cell, Y: 11*engine.Cell - size.Y/2}
+		c.DrawSprite(artOf(game.Fruit{Kind: kind, Owner: game.Nobody}).whole, engine.BoxAround(at, size), 0)
+	}
+}
+
+// drawLettering draws a sprite that is five pixels high, enlarged by a whole
+// number so that its strokes stay even.
+func drawLettering(c *engine.Canvas, s *engine.Sprite, centre engine.Vec, width, zoom int, age engine.Tick) {
+	x, y := c.PixelAt(centre)
+	cols, rows := c.Size()
+	zoom *= max(min(cols/game.FieldWidth, rows/game.FieldHeight), 1)
+	size := engine.V(width*zoom, 5*zoom)
+	size.Y /= 2
+	view := c.View
+	c.View = engine.Box{Max: engine.V(cols, rows)}
+	c.DrawSprite(s, engine.BoxAround(engine.V(x, y/2), size), age)
+	c.View = view
+}

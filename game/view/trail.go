@@ -1,0 +1,86 @@
+package view
+
+import (
+	"time"
+
+	"github.com/fruitninjas/fruitninjas/engine"
+)
+
+// trailLife is how long a place stays in a trail.
+const trailLife = 200 * time.Millisecond
+
+// A trail is where a sword has lately been, oldest first.
+type trail []trailPoint
+
+type trailPoint struct {
+	pos engine.Vec
+	at  time.Duration
+}
+
+// follow adds the sword's place if it has moved, and forgets the old ones. It
+// keeps one that has faded, as the start of the next stroke.
+func (t *trail) follow(now time.Duration, pos engine.Vec) {
+	points := *t
+	for len(points) > 1 && now-points[1].at > trailLife {
+		points = points[:copy(points, points[1:])]
+	}
+	if len(points) == 0 || points[len(points)-1].pos != pos {
+		points = append(points, trailPoint{pos, now})
+	}
+	*t = points
+}
+
+// heading returns the way that the sword is going.
+func (t trail) heading() engine.Vec {
+	if len(t) == 0 {
+		return engine.Vec{}
+	}
+	return t[len(t)-1].pos.Sub(t[0].pos)
+}
+
+// draw draws a blade that is broad and bright at the tip, and thin and dim at
+// the tail. It fades in few steps, since each change of colour costs bytes.
+func (t trail) draw(c *engine.Canvas, now time.Duration, colour engine.Colour, broad bool) {
+	for i := 1; i < len(t); i++ {
+		ink, thick := colour, false
+		switch age := now - t[i].at; {
+		case age < trailLife/3:
+			thick = broad
+		case age > trailLife*2/3:
+			ink = colour.Mix(night, 1, 2)
+		}
+		drawLine(c, engine.Segment{From: t[i-1].pos, To: t[i].pos}, ink, thick)
+	}
+}
+
+func drawLine(c *engine.Canvas, line engine.Segment, colour engine.Colour, thick bool) {
+	x0, y0 := c.PixelAt(line.From)
+	x1, y1 := c.PixelAt(line.To)
+	dx, dy := x1-x0, y1-y0
+	across, down := max(dx, -dx), max(dy, -dy)
+	stroke := "/"
+	switch {
+	case across > 2*down:
+		stroke = "-"
+	case down > 2*across:
+		stroke = "|"
+	case dx*dy > 0:
+		stroke = `\`
+	}
+	steps := max(across, down, 1)
+	for i := range steps + 1 {
+		x, y := x0+dx*i/steps, y0+dy*i/steps
+		switch {
+		case !c.Display.Pixels():
+			c.Text(x, y>>1, stroke, engine.Pen{Fg: colour, Bold: thick})
+		case !thick:
+			c.SetPixel(x, y, colour)
+		case across > down:
+			c.SetPixel(x, y, colour.Mix(white, 2, 3))
+			c.SetPixel(x, y+1, colour)
+		default:
+			c.SetPixel(x, y, colour.Mix(white, 2, 3))
+			c.SetPixel(x+1, y, colour)
+		}
+	}
+}

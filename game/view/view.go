@@ -1,0 +1,208 @@
+// Package view draws what a player sees. It needs only a client.Scene and its
+// effects, so it can draw a live match, a replay or a simulation.
+//
+// A View has an engine.World of its own, whose objects are only for show: the
+// fruit's sprites, the juice, the floating points and the HUD. Nothing in it
+// affects a match.
+package view
+
+import (
+	"fmt"
+	"time"
+
+	"github.com/fruitninjas/fruitninjas/engine"
+	"github.com/fruitninjas/fruitninjas/game"
+	"github.com/fruitninjas/fruitninjas/game/client"
+)
+
+// Options say what to draw beside the scene. The zero value is an ordinary HUD.
+type Options struct {
+	Caption        string // a line under the top of the HUD
+	Hint           string // a few words in the bottom right corner
+	HidePing       bool   // and the added delay
+	HideTechniques bool
+	Lagometer      *client.Lagometer
+}
+
+// A View draws one scene after another. After a jump in time, make a new one.
+type View struct {
+	world   *engine.World
+	loop    engine.Loop
+	scenery Scenery
+	hud     hud
+	fruit   []*engine.Object // reused from frame to frame
+	trails  [game.MaxPlayers]trail
+	effects int
+
+	// The frame that is being drawn.
+	now     time.Duration
+	scene   *client.Scene
+	options Options
+}
+
+// New returns a view whose animations start at now.
+func New(now time.Duration) *View {
+	v := &View{world: engine.NewWorld(game.Field(), 0), loop: engine.NewLoop(now, 0)}
+	v.world.Insert(&engine.Object{Altitude: debrisAltitude, Draw: v.drawBanner})
+	v.world.Insert(&engine.Object{Altitude: debrisAltitude, Draw: v.drawGhosts})
+	v.world.Insert(&engine.Object{Altitude: debrisAltitude, Draw: v.drawLagometer})
+	v.world.Insert(&engine.Object{Altitude: hudAltitude, Draw: v.drawFruitMarks})
+	v.world.Insert(&engine.Object{Altitude: hudAltitude, Draw: v.drawTrails})
+	v.insertHUD()
+	v.world.Insert(&engine.Object{Altitude: swordAltitude, Draw: v.drawTips})
+	return v
+}
+
+// Draw covers c with a scene, and starts the effects that came with it. The
+// animations follow now, so they pause when it does. Afterwards c.PointAt turns
+// a cell into a place on the field.
+func (v *View) Draw(c *engine.Canvas, now time.Duration, scene *client.Scene, effects []client.Effect, options Options) {
+	v.now, v.scene, v.options = now, scene, options
+	for v.loop.Step(now) {
+		v.world.Step()
+	}
+	for _, sword := range scene.Swords {
+		v.trails[sword.Seat].follow(now, sword.Pos)
+	}
+	for _, e := range effects {
+		v.animate(e)
+	}
+	if !Fits(c) {
+		drawTooSmall(c)
+		return
+	}
+	v.placeFruit()
+	v.updateHUD(c)
+	v.scenery.Draw(c)
+	v.world.Draw(c)
+}
+
+// Fits reports whether c is large enough for the field.
+func Fits(c *engine.Canvas) bool {
+	width, height := c.Size()
+	return width >= game.FieldWidth && height >= game.FieldHeight
+}
+
+func drawTooSmall(c *engine.Canvas) {
+	c.View = game.Field()
+	width, height := c.Size()
+	for i, line := range []string{
+		fmt.Sprintf("Needs %dx%d", game.FieldWidth, game.FieldHeight),
+		fmt.Sprintf("This window is %dx%d", width, height),
+		"Enlarge it, or q to quit",
+	} {
+		c.Text(max(width-len(line), 0)/2, max(height-3, 0)/2+i, line, engine.Pen{Bold: i == 0})
+	}
+}
+
+func (v *View) animate(e client.Effect) {
+	f, at := e.Fruit.Fruit, e.Fruit.Pos
+	above, pen := at.Sub(engine.V(0, 2)), engine.Pen{Fg: SeatColour(e.Seat), Bold: true}
+	if e.Kind == client.Sliced || e.Kind == client.Guessed {
+		var cut engine.Vec
+		if e.Seat != game.Nobody {
+			cut = v.trails[e.Seat].heading()
+		}
+		v.split(f, at, cut)
+	}
+	switch e.Kind {
+	case client.Sliced, client.Confirmed:
+		v.float(points(game.SlicePoints), above, pen)
+	case client.Kudos:
+		v.float(" KUDOS "+points(game.KudosPoints)+" ", above.Add(engine.V(0, 1)), engine.Pen{Fg: pen.Fg, Bg: black, Bold: true, Reverse: true})
+	case client.TakenBack:
+		v.mend(f)
+		v.float(" TAKEN BACK ", at, engine.Pen{Fg: red, Bg: white, Bold: true, Reverse: true})
+	case client.Missed:
+		if f.Owner == game.Nobody || f.Owner == v.scene.You {
+			pen.Fg = red
+		} else {
+			pen = engine.Pen{Fg: SeatColour(f.Owner)}
+		}
+		v.float("miss "+points(game.MissPoints), at, pen)
+	case client.Bombed:
+		v.explode(f, at)
+		v.float("BOOM "+points(game.BombPoints), above, pen)
+	}
+}
+
+func (v *View) placeFruit() {
+	for len(v.fruit) < len(v.scene.Fruit) {
+		v.fruit = append(v.fruit, v.world.Insert(&engine.Object{Type: game.FruitType, Altitude: fruitAltitude}))
+	}
+	for i, o := range v.fruit {
+		if o.Sprite = nil; i < len(v.scene.Fruit) {
+			f := v.scene.Fruit[i]
+			o.Sprite, o.Size, o.Path.Pos = artOf(f.Fruit).whole, f.Kind.Size(), f.Pos
+		}
+	}
+}
+
+// drawFruitMarks says whose a duel's fruit is, where there are too few colours to.
+func (v *View) drawFruitMarks(c *engine.Canvas) {
+	if subtle(c.Display) {
+		return
+	}
+	for _, f := range v.scene.Fruit {
+		x, y := c.CellAt(f.Pos)
+		if f.Golden {
+			c.Text(x, y, "$", chip(gold))
+		} else if f.Owner != game.Nobody {
+			c.Text(x, y, seatMark(f.Owner), chip(SeatColour(f.Owner)))
+		}
+	}
+}
+
+func (v *View) drawGhosts(c *engine.Canvas) {
+	for _, f := range v.scene.GhostFruit {
+		if subtle(c.Display) {
+			c.DrawSprite(fruitArts[f.Kind][ghostly]().whole, f.Box(), 0)
+			continue
+		}
+		left, top := c.CellAt(f.Box().Min)
+		right, bottom := c.CellAt(f.Box().Max)
+		for i, corner := range [...]string{"┌", "┐", "└", "┘"} {
+			c.Text([...]int{left, right}[i%2], [...]int{top, bottom}[i/2], corner, engine.Pen{Fg: grey})
+		}
+	}
+}
+
+func (v *View) drawTrails(c *engine.Canvas) {
+	for _, sword := range v.scene.Swords {
+		colour := SeatColour(sword.Seat)
+		if sword.Stunned {
+			colour = grey
+		}
+		v.trails[sword.Seat].draw(c, v.now, colour, sword.Seat == v.scene.You)
+	}
+}
+
+// drawTips draws the player's own tip last, so that nothing ever hides it.
+func (v *View) drawTips(c *engine.Canvas) {
+	tip := func(sword client.Sword, mark string) {
+		x, y := c.CellAt(game.OnField(sword.Pos))
+		colour := SeatColour(sword.Seat)
+		if sword.Stunned {
+			colour = grey
+			c.DrawSprite(dizzySprite(), engine.BoxAround(c.PointAt(x, y-1), engine.V(5, 1)), v.world.Tick())
+		}
+		c.Text(x, y, mark, chip(colour))
+	}
+	for _, ghost := range v.scene.GhostSwords {
+		x, y := c.CellAt(ghost.Pos)
+		c.Text(x-1, y, "(o)", engine.Pen{Fg: white})
+	}
+	for _, sword := range v.scene.Swords {
+		if sword.Seat != v.scene.You {
+			tip(sword, seatMark(sword.Seat))
+		}
+	}
+	if own, ok := v.scene.Own(); ok {
+		tip(own, "+")
+	}
+}
+
+// chip returns a pen for dark text on a colour, which stands out without colour too.
+func chip(colour engine.Colour) engine.Pen {
+	return engine.Pen{Fg: colour, Bg: black, Bold: true, Reverse: true}
+}
