@@ -1,10 +1,30 @@
 package main
 
-import "github.com/spf13/cobra"
+import (
+	"github.com/spf13/cobra"
+
+	"github.com/fruitninjas/fruitninjas/game/ui"
+)
 
 func rootCommand() *cobra.Command {
-	return &cobra.Command{
+	var player playerFlags
+	cmd := &cobra.Command{
 		Use:   "ninjas",
 		Short: "A multiplayer fruit-slicing game for learning game netcode",
+		Long:  "A multiplayer fruit-slicing game for learning game netcode.\nWith no command, it opens the menu.",
+		Example: "  ninjas\n" +
+			"  ninjas play --latency 400ms",
+		RunE: func(cmd *cobra.Command, _ []string) error {
+			if err := needTerminal(); err != nil {
+				return err
+			}
+			state := openState(nil)
+			defer state.close(cmd.ErrOrStderr())
+			return player.session(func(s *ui.Session) error {
+				return s.Menu(cmd.Context(), ui.QuickMatchEntry(state.keep), joinEntry(), ui.SettingsEntry(), ui.ResultsEntry())
+			})
+		},
 	}
+	player.register(cmd)
+	return cmd
 }

@@ -1,0 +1,53 @@
+package main
+
+import (
+	"github.com/spf13/cobra"
+
+	"github.com/fruitninjas/fruitninjas/game"
+	"github.com/fruitninjas/fruitninjas/game/host"
+	"github.com/fruitninjas/fruitninjas/game/ui"
+)
+
+func init() { commands = append(commands, playCommand) }
+
+type playFlags struct {
+	match  matchFlags
+	player matchPlayerFlags
+	bots   int
+}
+
+func playCommand() *cobra.Command {
+	var f playFlags
+	cmd := &cobra.Command{
+		Use:   "play",
+		Short: "Play a match right now",
+		Long: "Play a match against a server inside this process. Sweep the mouse through the\n" +
+			"fruit. Keys change the latency and the techniques as you play: ? lists them.",
+		Example: "  ninjas play --latency 400ms\n" +
+			"  ninjas play --latency 400ms --netcode none     # feel the lag\n" +
+			"  ninjas play --mode duel --bots 1",
+		Args: cobra.NoArgs,
+		RunE: func(cmd *cobra.Command, _ []string) error { return f.play(cmd) },
+	}
+	f.player.register(cmd)
+	cmd.Flags().IntVar(&f.bots, "bots", 0, "how many bots to play against")
+	f.match.register(cmd)
+	return cmd
+}
+
+func (f *playFlags) play(cmd *cobra.Command) error {
+	var p flagParser
+	config, err := f.match.config()
+	p.check(err)
+	bots, err := f.match.bots(f.bots, game.MaxPlayers-1)
+	p.check(err)
+	if p.check(needTerminal()); p.err != nil {
+		return p.err
+	}
+	state := openState(nil)
+	defer state.close(cmd.ErrOrStderr())
+	state.keep(&config)
+	return f.player.run(cmd, func(s *ui.Session, options ui.PlayOptions) (*game.Result, error) {
+		return s.PlaySolo(cmd.Context(), host.Config{Config: config, Bots: bots}, options)
+	})
+}

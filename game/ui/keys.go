@@ -1,0 +1,110 @@
+package ui
+
+import (
+	"fmt"
+	"strings"
+	"time"
+
+	"github.com/fruitninjas/fruitninjas/engine"
+	"github.com/fruitninjas/fruitninjas/game"
+	"github.com/fruitninjas/fruitninjas/game/client"
+	"github.com/fruitninjas/fruitninjas/game/netcode"
+	"github.com/fruitninjas/fruitninjas/game/wire"
+)
+
+var steering = map[string]engine.Key{
+	"up": engine.KeyUp, "down": engine.KeyDown, "left": engine.KeyLeft, "right": engine.KeyRight,
+	"w": engine.KeyUp, "s": engine.KeyDown, "a": engine.KeyLeft, "d": engine.KeyRight,
+}
+
+func (p *play) press(key string) {
+	key = strings.ToLower(key)
+	if way, ok := steering[key]; ok {
+		p.client.Press(way)
+		return
+	}
+	switch key {
+	case "q":
+		p.leaving = true
+	case "?":
+		p.help = !p.help
+	case "esc":
+		p.help = false
+	case "enter", "r":
+		if phase := p.client.Phase(); phase == client.Waiting || phase == client.Over {
+			p.client.Ready()
+		}
+	default:
+		if !p.options.Blind {
+			p.inspect(key)
+		}
+	}
+}
+
+// inspect handles the keys that show the netcode, or change it.
+func (p *play) inspect(key string) {
+	switch key {
+	case "l":
+		p.lagometer = !p.lagometer
+	case "g":
+		p.ghosts = !p.ghosts
+		p.client.ShowGhosts(p.ghosts)
+		if p.say("Ghosts off"); p.ghosts {
+			p.say("Ghosts: where the server has the fruit, and your sword (o)")
+		}
+	case "]", "+", "=":
+		p.tune(func(t *wire.Tune) string { return changeLatency(t, 1) })
+	case "[", "-":
+		p.tune(func(t *wire.Tune) string { return changeLatency(t, -1) })
+	}
+	for _, tech := range techniques {
+		if key == tech.key {
+			p.tune(func(t *wire.Tune) string { return toggle(t, tech.set, tech.about) })
+		}
+	}
+}
+
+func (p *play) tune(change func(*wire.Tune) (notice string)) {
+	t, allowed := p.client.Tuning()
+	if !allowed {
+		p.say("The host decides the latency and the techniques here")
+		return
+	}
+	p.say(change(&t))
+	p.client.Tune(t)
+}
+
+func changeLatency(t *wire.Tune, by int) string {
+	t.Link.Latency = notch(latencies, t.Link.Latency, by)
+	return fmt.Sprintf("Added latency: %v", game.Millis(t.Link.Latency))
+}
+
+func toggle(t *wire.Tune, technique netcode.Set, about string) string {
+	switch t.Netcode = t.Netcode.Toggle(technique); {
+	case netcode.Built()&technique == 0:
+		return fmt.Sprintf("%v is not in this build", technique)
+	case t.Netcode&netcode.Fair != 0 && technique&(netcode.Sword|netcode.Feedback) != 0:
+		return fmt.Sprintf("%v is part of fair", technique)
+	case t.Netcode.Has(technique):
+		return fmt.Sprintf("%v on: %s", technique, about)
+	}
+	return fmt.Sprintf("%v off", technique)
+}
+
+func (p *play) say(notice string) { p.notice, p.noticeEnds = notice, p.now()+2500*time.Millisecond }
+
+// helpPanel lists the keys that this player can use.
+func (p *play) helpPanel() string {
+	row := func(keys, does string) string { return accent.Render(pad(keys, 14)) + does }
+	lines := []string{row("mouse", "move or drag through fruit to slice it"), row("arrows, WASD", "steer")}
+	if !p.options.Blind {
+		lines = append(lines, row("l", "lagometer"), row("g", "ghosts of where the server has things"))
+	}
+	if t, allowed := p.client.Tuning(); allowed && !p.options.Blind {
+		lines = append(lines, row("[ ]", fmt.Sprintf("less or more latency (now %v)", game.Millis(t.Link.Latency))), "")
+		for _, tech := range techniques {
+			lines = append(lines, accent.Render(tech.key)+" "+checkbox(t.Netcode, tech.set)+" "+pad(tech.set.String(), 15)+dim.Render(tech.about))
+		}
+	}
+	return panel("KEYS", append(lines, "", hints("?", "close", "q", "quit"))...)
+}

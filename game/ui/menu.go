@@ -1,0 +1,130 @@
+package ui
+
+import (
+	"context"
+	"errors"
+	"strings"
+
+	tea "github.com/charmbracelet/bubbletea"
+	"github.com/charmbracelet/lipgloss"
+
+	"github.com/fruitninjas/fruitninjas/engine"
+	"github.com/fruitninjas/fruitninjas/engine/term"
+	"github.com/fruitninjas/fruitninjas/game"
+	"github.com/fruitninjas/fruitninjas/game/view"
+)
+
+// An Entry is a line of the menu.
+type Entry struct {
+	Title string
+	Hint  string
+	// Run shows the entry's screens. The menu then returns, and shows any error.
+	Run func(context.Context, *Session) error
+}
+
+// Menu offers the entries, and Quit, until the user quits or leaves. The first
+// entry is the one that Enter starts.
+func (s *Session) Menu(ctx context.Context, entries ...Entry) error {
+	m := &menu{page: page{scenery: &s.scenery}}
+	m.entries = append(append(m.entries, entries...), Entry{Title: "Quit", Hint: "Back to the shell"})
+	for {
+		if _, err := s.Terminal.Run(ctx, m); err != nil {
+			return err
+		}
+		entry := m.entries[m.cursor]
+		if entry.Run == nil {
+			return nil
+		}
+		switch err := entry.Run(ctx, s); {
+		case errors.Is(err, term.ErrClosed), ctx.Err() != nil:
+			return err
+		case err != nil:
+			m.problem = game.CleanText(err.Error())
+		}
+	}
+}
+
+type menu struct {
+	page
+	entries []Entry
+	cursor  int
+	problem string
+}
+
+func (*menu) Init() tea.Cmd { return nil }
+
+func (m *menu) Update(msg tea.Msg) (tea.Model, tea.Cmd) {
+	switch msg := msg.(type) {
+	case tea.WindowSizeMsg:
+		m.width, m.height = msg.Width, msg.Height
+	case tea.MouseMsg:
+		if i := msg.Y - m.top(); 0 <= i && i < len(m.entries) && max(msg.X-m.width/2, m.width/2-msg.X) <= entryWidth/2 {
+			if m.cursor = i; msg.Action == tea.MouseActionPress && msg.Button == tea.MouseButtonLeft {
+				m.problem = ""
+				return m, tea.Quit
+			}
+		}
+	case tea.KeyMsg:
+		m.problem = ""
+		switch key := msg.String(); key {
+		case "q":
+			m.cursor = len(m.entries) - 1
+			return m, tea.Quit
+		case "enter", " ":
+			return m, tea.Quit
+		default:
+			m.cursor = moveCursor(m.cursor, len(m.entries), key)
+		}
+	}
+	return m, nil
+}
+
+// moveCursor returns where a key takes the cursor in a list of n rows.
+func moveCursor(cursor, n int, key string) int {
+	switch key {
+	case "up", "k", "w", "shift+tab":
+		cursor += n - 1
+	case "down", "j", "s", "tab":
+		cursor++
+	}
+	return cursor % n
+}
+
+const entryWidth = 24
+
+func (m *menu) roomy() bool { return m.width >= game.FieldWidth && m.height >= game.FieldHeight }
+
+// top returns the row of the first entry.
+func (m *menu) top() int {
+	if !m.roomy() {
+		return 0
+	}
+	return m.height/2 + max(m.height/2-len(m.entries)-4, 0)/3
+}
+
+func (m *menu) Backdrop(c *engine.Canvas) {
+	if m.scenery.Draw(c); m.roomy() {
+		view.DrawTitle(c)
+	}
+}
+
+func (m *menu) View() string {
+	lines := make([]string, m.top(), m.height)
+	for i, entry := range m.entries {
+		if i == m.cursor {
+			lines = append(lines, selected.Width(entryWidth).Align(lipgloss.Center).Render(entry.Title))
+		} else {
+			lines = append(lines, entry.Title)
+		}
+	}
+	note := dim.Render(m.entries[m.cursor].Hint)
+	if m.problem != "" {
+		note = warning.Width(m.width).Align(lipgloss.Center).Render(m.problem)
+	}
+	lines = append(append(lines, ""), strings.Split(note, "\n")...)
+	for len(lines) < m.height-1 {
+		lines = append(lines, "")
+	}
+	lines = append(lines, hints("↑↓", "choose", "Enter", "go", "q", "quit"))
+	return plain.Width(m.width).Align(lipgloss.Center).Render(strings.Join(lines, "\n"))
+}

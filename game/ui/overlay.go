@@ -1,0 +1,94 @@
+package ui
+
+import (
+	"fmt"
+	"slices"
+
+	"github.com/fruitninjas/fruitninjas/game"
+	"github.com/fruitninjas/fruitninjas/game/client"
+	"github.com/fruitninjas/fruitninjas/game/view"
+	"github.com/fruitninjas/fruitninjas/game/wire"
+)
+
+// An overlay is the card over the field, and what it was made from. Laying one
+// out takes a millisecond or more, so it is done only when those change.
+type overlay struct {
+	card    card
+	state   overlayState
+	members []wire.Member
+}
+
+type overlayState struct {
+	made, help bool
+	phase      client.Phase
+	tuning     wire.Tune
+}
+
+func (p *play) card(scene *client.Scene) card {
+	o, state := &p.overlay, overlayState{made: true, help: p.help, phase: scene.Phase}
+	state.tuning, _ = p.client.Tuning()
+	if state == o.state && slices.Equal(o.members, scene.Room.Members) {
+		return o.card
+	}
+	*o = overlay{state: state, members: slices.Clone(scene.Room.Members)}
+	switch {
+	case p.help:
+		o.card = newCard(p.helpPanel())
+	case scene.Phase == client.Connecting:
+		o.card = newCard(panel("JOINING", hints("q", "give up")))
+	case scene.Phase == client.Waiting:
+		o.card = newCard(waitingPanel(scene))
+	case scene.Phase == client.Over && !p.options.Once:
+		result, _ := p.client.Result()
+		lines := standings(result, !p.options.HidePing)
+		o.card = newCard(panel("GAME OVER"+verdict(result, scene.You), append(lines, "", readiness(scene, "rematch"))...))
+	}
+	return o.card
+}
+
+func waitingPanel(scene *client.Scene) string {
+	var lines []string
+	for _, m := range scene.Room.Members {
+		state := dim.Render("not ready")
+		if m.Ready {
+			state = "ready"
+		}
+		name := view.Label(m.Name, m.Bot)
+		if m.Seat == scene.You {
+			name += " (you)"
+		}
+		lines = append(lines, seatStyle(m.Seat).Render(fmt.Sprintf("%d %s", m.Seat+1, pad(name, nameColumn)))+state)
+	}
+	for range scene.Room.Seats - len(scene.Room.Members) {
+		lines = append(lines, dim.Render("· an empty seat"))
+	}
+	return panel("WAITING ROOM", append(lines, "", readiness(scene, "ready"))...)
+}
+
+// readiness returns the key that asks for a match, or whom the match waits for.
+func readiness(scene *client.Scene, ask string) string {
+	if slices.ContainsFunc(scene.Room.Members, func(m wire.Member) bool { return m.Seat == scene.You && !m.Ready }) {
+		return hints("Enter", ask, "q", "quit")
+	}
+	return "Waiting for the others   " + hints("q", "quit")
+}
+
+// verdict names the winner, if there was a contest.
+func verdict(r game.Result, you game.Seat) string {
+	if len(r.Players) < 2 {
+		return ""
+	}
+	best, shared := r.Players[0], false
+	for _, p := range r.Players[1:] {
+		if p.Score >= best.Score {
+			best, shared = p, p.Score == best.Score
+		}
+	}
+	switch {
+	case shared:
+		return ": a draw"
+	case best.Seat == you && !best.Left:
+		return ": you win!"
+	}
+	return ": " + view.Label(best.Name, best.Bot) + " wins"
+}

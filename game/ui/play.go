@@ -1,0 +1,170 @@
+package ui
+
+import (
+	"cmp"
+	"context"
+	"time"
+
+	tea "github.com/charmbracelet/bubbletea"
+
+	"github.com/fruitninjas/fruitninjas/engine"
+	"github.com/fruitninjas/fruitninjas/engine/term"
+	"github.com/fruitninjas/fruitninjas/game"
+	"github.com/fruitninjas/fruitninjas/game/client"
+	"github.com/fruitninjas/fruitninjas/game/view"
+	"github.com/fruitninjas/fruitninjas/netmgr"
+)
+
+// PlayOptions vary the play loop. The zero value is an ordinary game.
+type PlayOptions struct {
+	// Client says how to join. Its name defaults to the one in the settings.
+	Client client.Config
+	// Once leaves at game over, instead of offering a rematch.
+	Once bool
+	// Blind hides the techniques, the lagometer, the ghosts and tuning.
+	Blind    bool
+	HidePing bool
+	// Direct, if set, is called before each frame. It may watch or tune the
+	// client. It returns a caption to show, and whether to leave.
+	Direct func(now time.Duration, c *client.Client) (caption string, leave bool)
+}
+
+// Play joins the room at the far end of conn and plays in real time, until the
+// player quits or the connection ends. It closes conn.
+//
+// It returns the latest match's result even with an error, or nil if no match
+// began. The result is not Finished if the player left early.
+func (s *Session) Play(ctx context.Context, conn *netmgr.Conn, options PlayOptions) (*game.Result, error) {
+	options.Client.Name = cmp.Or(options.Client.Name, s.Settings.Name)
+	p := &play{
+		session: s, options: options, start: time.Now(),
+		client: client.New(0, conn, options.Client), view: view.New(0),
+	}
+	defer p.client.Close()
+	err := p.run(ctx)
+	result, ok := p.client.Result()
+	if !ok {
+		return nil, err
+	}
+	if !p.recorded {
+		s.record(result)
+	}
+	return &result, err
+}
+
+type play struct {
+	session *Session
+	options PlayOptions
+	start   time.Time
+	client  *client.Client
+	view    *view.View
+	canvas  *engine.Canvas // of the latest frame
+	overlay overlay
+
+	help, lagometer, ghosts bool
+	notice                  string
+	noticeEnds              time.Duration
+	recorded                bool // the latest match is in the session's results
+	leaving                 bool
+}
+
+func (p *play) now() time.Duration { return time.Since(p.start) }
+
+// run sleeps until there is input, a message or a deadline. It then draws at
+// once, without waiting for a tick, unless it has only just drawn.
+func (p *play) run(ctx context.Context) error {
+	gap, events := cmp.Or(p.session.FrameGap, defaultFrameGap), p.session.Terminal.Events()
+	alarm := time.NewTimer(0)
+	defer alarm.Stop()
+	for nextFrame := time.Duration(0); ; {
+		now := p.now()
+		p.update(now)
+		wake := min(p.client.Deadline(), nextFrame)
+		if now >= nextFrame {
+			p.draw(now)
+			wake, nextFrame = p.client.Deadline(), max(nextFrame+gap, now)
+		}
+		if p.leaving {
+			return nil
+		} else if p.client.Phase() == client.Closed {
+			return p.client.Err()
+		}
+
+		alarm.Reset(wake - p.now())
+		select {
+		case <-ctx.Done():
+			return ctx.Err()
+		case <-alarm.C:
+		case <-p.client.Wake():
+		case msg, open := <-events:
+			if !open {
+				return term.ErrClosed
+			}
+			p.handle(msg)
+			for n := len(events); n > 0 && !p.leaving; n-- {
+				p.handle(<-events)
+			}
+		}
+	}
+}
+
+func (p *play) update(now time.Duration) {
+	p.client.Update(now)
+	// The result decides, since the server may close in the same breath as it ends the match.
+	switch phase := p.client.Phase(); {
+	case phase == client.Playing:
+		p.recorded = false
+	case !p.recorded:
+		if result, ok := p.client.Result(); ok && (phase == client.Over || result.Finished) {
+			p.session.record(result)
+			p.recorded = true
+			if p.options.Once {
+				p.leaving = true
+			}
+		}
+	}
+}
+
+func (p *play) handle(msg tea.Msg) {
+	switch msg := msg.(type) {
+	case tea.MouseMsg:
+		p.client.Point(p.canvas.PointAt(msg.X, msg.Y))
+	case tea.KeyMsg:
+		p.press(msg.String())
+	case tea.WindowSizeMsg:
+		p.canvas = p.session.Terminal.Frame() // so that the next mouse report is scaled to it
+		p.canvas.View = game.Field()
+	}
+}
+
+func (p *play) draw(now time.Duration) {
+	options := view.Options{Hint: "? keys", HidePing: p.options.HidePing, HideTechniques: p.options.Blind}
+	if p.options.Direct != nil {
+		var leave bool
+		if options.Caption, leave = p.options.Direct(now, p.client); leave {
+			p.leaving = true
+		}
+	}
+	if p.lagometer {
+		options.Lagometer = new(p.client.Lagometer())
+	}
+	effects, scene := p.client.Effects(), p.client.Scene(now)
+	switch {
+	case now < p.noticeEnds:
+		options.Caption = p.notice
+	case options.Caption == "" && scene.Phase == client.Countdown && scene.You != game.Nobody:
+		options.Caption = advice[scene.Rules.Mode]
+	}
+	p.canvas = p.session.Terminal.Frame()
+	p.view.Draw(p.canvas, now, scene, effects, options)
+	if view.Fits(p.canvas) {
+		p.card(scene).draw(p.canvas)
+	}
+	p.session.Terminal.Show()
+}
+
+var advice = [...]string{
+	game.Classic: "Sweep the mouse through the fruit, or steer with the arrow keys",
+	game.Arcade:  "Sweep the mouse through the fruit, and keep clear of the bombs",
+	game.Duel:    "Slice the fruit in your own colour, and race for the golden ones",
+}

@@ -1,0 +1,100 @@
+package ui
+
+import (
+	"cmp"
+	"context"
+	"fmt"
+	"slices"
+	"strings"
+
+	tea "github.com/charmbracelet/bubbletea"
+	"github.com/charmbracelet/x/ansi"
+
+	"github.com/fruitninjas/fruitninjas/engine"
+	"github.com/fruitninjas/fruitninjas/game"
+	"github.com/fruitninjas/fruitninjas/game/netcode"
+	"github.com/fruitninjas/fruitninjas/game/view"
+)
+
+// nameColumn has room for the longest name and its label.
+const nameColumn = game.MaxNameWidth + len(" (bot) left")
+
+// standings returns a table of the players, best first. Equal scores share a place.
+func standings(r game.Result, withPing bool) []string {
+	players := slices.Clone(r.Players)
+	slices.SortStableFunc(players, func(a, b game.PlayerResult) int { return cmp.Compare(b.Score, a.Score) })
+	if text, _ := netcode.PingDisplay(0, true); text == "" {
+		withPing = false
+	}
+	row := func(place, name, score, sliced, ping string) string {
+		line := fmt.Sprintf("%s  %s %6s %7s", place, pad(name, nameColumn), score, sliced)
+		if withPing {
+			line += fmt.Sprintf(" %8s", ping)
+		}
+		return line
+	}
+	lines := []string{dim.Render(row(" ", "Player", "Score", "Slices", "Ping"))}
+	for _, p := range players {
+		place := 1 + slices.IndexFunc(players, func(q game.PlayerResult) bool { return q.Score == p.Score })
+		name := view.Label(p.Name, p.Bot)
+		if p.Left {
+			name += " left"
+		}
+		line := row(fmt.Sprint(place), name, fmt.Sprint(p.Score), fmt.Sprint(p.Slices), p.Ping.String())
+		lines = append(lines, seatStyle(p.Seat).Bold(place == 1).Render(line))
+	}
+	summary := fmt.Sprintf("%v: %d of %d fruit sliced", r.Mode, r.Fruit-r.Missed, r.Fruit)
+	if !r.Finished {
+		summary += ", cut short"
+	}
+	return append(lines, "", dim.Render(summary))
+}
+
+// FormatResult returns a result as a table in plain text.
+func FormatResult(r game.Result) string {
+	return ansi.Strip(strings.Join(standings(r, true), "\n")) + "\n"
+}
+
+// ResultsEntry is the menu's way to the results of the session's matches.
+func ResultsEntry() Entry {
+	return Entry{"Results", "How your matches have gone since you arrived", func(ctx context.Context, s *Session) error {
+		_, err := s.Terminal.Run(ctx, &results{page: page{scenery: &s.scenery}, all: s.Results, shown: len(s.Results) - 1})
+		return err
+	}}
+}
+
+type results struct {
+	page
+	all   []game.Result
+	shown int
+}
+
+func (*results) Init() tea.Cmd { return nil }
+
+func (m *results) Update(msg tea.Msg) (tea.Model, tea.Cmd) {
+	switch msg := msg.(type) {
+	case tea.WindowSizeMsg:
+		m.width, m.height = msg.Width, msg.Height
+	case tea.KeyMsg:
+		switch msg.String() {
+		case "left", "a", "h":
+			m.shown = max(m.shown-1, 0)
+		case "right", "d", "l":
+			m.shown = min(m.shown+1, len(m.all)-1)
+		case "q", "esc", "enter":
+			return m, tea.Quit
+		}
+	}
+	return m, nil
+}
+
+func (m *results) panel() string {
+	if len(m.all) == 0 {
+		return panel("RESULTS", "Play a match, and it will be here.", "", hints("q", "back"))
+	}
+	title := fmt.Sprintf("MATCH %d OF %d", m.shown+1, len(m.all))
+	return panel(title, append(standings(m.all[m.shown], true), "", hints("←→", "other matches", "q", "back"))...)
+}
+
+func (m *results) Backdrop(c *engine.Canvas) { m.behind(c, m.panel()) }
+func (m *results) View() string              { return m.centre(m.panel()) }

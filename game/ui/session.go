@@ -1,0 +1,36 @@
+// Package ui is what a player does at a terminal: the menu, the settings and
+// the play loop. It is the same for a local player and a remote one.
+package ui
+
+import (
+	"time"
+
+	"github.com/fruitninjas/fruitninjas/engine/term"
+	"github.com/fruitninjas/fruitninjas/game"
+	"github.com/fruitninjas/fruitninjas/game/view"
+)
+
+// defaultFrameGap is short enough that a sword feels tied to the mouse, and
+// long enough that a flood of mouse reports cannot take a whole core.
+const defaultFrameGap = 4 * time.Millisecond
+
+// maxResults is how many matches a Session remembers.
+const maxResults = 100
+
+// A Session is one player's visit. Its methods each take over the terminal
+// until they return. Their error is term.ErrClosed if the player has pressed
+// Ctrl-C or hung up.
+type Session struct {
+	Terminal *term.Terminal
+	Settings Settings
+	// FrameGap is the average time between frames of play, at the least. A host
+	// of many sessions sets it to a tick.
+	FrameGap time.Duration
+	Results  []game.Result // of the matches so far, oldest first
+
+	scenery view.Scenery
+}
+
+func (s *Session) record(r game.Result) {
+	s.Results = append(s.Results[max(len(s.Results)+1-maxResults, 0):], r)
+}

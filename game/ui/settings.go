@@ -1,0 +1,145 @@
+package ui
+
+import (
+	"context"
+	"fmt"
+	"time"
+
+	tea "github.com/charmbracelet/bubbletea"
+	"github.com/charmbracelet/lipgloss"
+
+	"github.com/fruitninjas/fruitninjas/engine"
+	"github.com/fruitninjas/fruitninjas/game"
+	"github.com/fruitninjas/fruitninjas/game/netcode"
+	"github.com/fruitninjas/fruitninjas/netmgr"
+)
+
+// Settings are what a player has chosen for their next match.
+type Settings struct {
+	Name    string
+	Rules   game.Rules
+	Link    netmgr.Link
+	Netcode netcode.Set
+	Bots    int
+}
+
+// DefaultSettings returns those of a match of classic against one bot.
+func DefaultSettings(name string) Settings {
+	return Settings{Name: name, Rules: game.DefaultRules(), Netcode: netcode.Default(), Bots: 1}
+}
+
+// SettingsEntry is the menu's way to the settings.
+func SettingsEntry() Entry {
+	return Entry{"Settings", "Your name, the mode, the lag, the techniques, bots and colours", func(ctx context.Context, s *Session) error {
+		name := s.Settings.Name
+		_, err := s.Terminal.Run(ctx, &settingsForm{page: page{scenery: &s.scenery}, session: s})
+		if s.Settings.Name = game.CleanName(s.Settings.Name); s.Settings.Name == "" {
+			s.Settings.Name = name
+		}
+		return err
+	}}
+}
+
+// A setting is one row of the form.
+type setting struct {
+	label, value, about string
+	change              func(by int) // by -1 or 1; nil for the name, which is typed
+}
+
+type settingsForm struct {
+	page
+	session *Session
+	cursor  int
+}
+
+var (
+	jitters   = milliseconds(0, 10, 20, 40, 80, 150)
+	losses    = []netmgr.Loss{0, netmgr.LossPercent, 2 * netmgr.LossPercent, 5 * netmgr.LossPercent, 10 * netmgr.LossPercent}
+	modeAbout = [...]string{
+		game.Classic: "Fruit crosses in straight lines",
+		game.Arcade:  "Volleys under gravity, and bombs",
+		game.Duel:    "Your own colour, then golden fruit for all",
+	}
+	depthNames = [...]string{engine.TrueColour: "true colour", engine.Colours256: "256", engine.Colours16: "16", engine.NoColour: "none"}
+)
+
+func cycle[T ~uint8 | ~int](v T, by, n int) T { return T((int(v) + by + n) % n) }
+
+// rows returns the general settings, and then the techniques.
+func (m *settingsForm) rows() []setting {
+	s, t := &m.session.Settings, m.session.Terminal
+	display, glyphs := t.Display(), "Unicode"
+	if display.ASCII {
+		glyphs = "ASCII"
+	}
+	ms := func(d time.Duration) string { return game.Millis(d).String() }
+	rows := []setting{
+		{"Name", s.Name, "Type the name that others see", nil},
+		{"Mode", s.Rules.Mode.String(), modeAbout[s.Rules.Mode], func(by int) { s.Rules.Mode = cycle(s.Rules.Mode, by, len(modeAbout)) }},
+		{"Bots", fmt.Sprint(s.Bots), "Simulated players to play against", func(by int) { s.Bots = cycle(s.Bots, by, game.MaxPlayers) }},
+		{"Latency", ms(s.Link.Latency), "Added to the round trip of every player", func(by int) { s.Link.Latency = notch(latencies, s.Link.Latency, by) }},
+		{"Jitter", ms(s.Link.Jitter), "How far the round trip varies each way", func(by int) { s.Link.Jitter = notch(jitters, s.Link.Jitter, by) }},
+		{"Loss", s.Link.Loss.String(), "A lost message comes late, and holds up the rest", func(by int) { s.Link.Loss = notch(losses, s.Link.Loss, by) }},
+		{"Colours", depthNames[display.Depth], "Use fewer if the fruit looks wrong", func(by int) {
+			t.SetDisplay(engine.Display{Depth: cycle(display.Depth, by, len(depthNames)), ASCII: display.ASCII})
+		}},
+		{"Glyphs", glyphs, "Use ASCII if you see boxes or question marks", func(int) {
+			t.SetDisplay(engine.Display{Depth: display.Depth, ASCII: !display.ASCII})
+		}},
+	}
+	for _, tech := range techniques {
+		rows = append(rows, setting{
+			checkbox(s.Netcode, tech.set), tech.set.String(), tech.set.String() + ": " + tech.about,
+			func(int) { s.Netcode = s.Netcode.Toggle(tech.set) },
+		})
+	}
+	return rows
+}
+
+func (*settingsForm) Init() tea.Cmd { return nil }
+
+func (m *settingsForm) Update(msg tea.Msg) (tea.Model, tea.Cmd) {
+	switch msg := msg.(type) {
+	case tea.WindowSizeMsg:
+		m.width, m.height = msg.Width, msg.Height
+	case tea.KeyMsg:
+		rows := m.rows()
+		change, name := rows[m.cursor].change, &m.session.Settings.Name
+		switch key := msg.String(); {
+		case change == nil && edit(name, msg, game.MaxNameWidth):
+		case key == "esc", key == "q", key == "enter":
+			return m, tea.Quit
+		case change != nil && (key == "left" || key == "a" || key == "h"):
+			change(-1)
+		case change != nil && (key == "right" || key == "d" || key == "l" || key == " "):
+			change(1)
+		default:
+			m.cursor = moveCursor(m.cursor, len(rows), key)
+		}
+	}
+	return m, nil
+}
+
+func (m *settingsForm) panel() string {
+	rows := m.rows()
+	general := len(rows) - len(techniques)
+	left, right := []string{dim.Render("Match")}, []string{dim.Render("Techniques")}
+	for i, row := range rows {
+		style, value := plain, "  "+row.value
+		if i == m.cursor {
+			if style, value = selected, "‹ "+row.value+" ›"; row.change == nil {
+				value = "  " + row.value + "_"
+			}
+		}
+		if i < general {
+			left = append(left, style.Render(pad(" "+pad(row.label, 8)+value, 29)))
+		} else {
+			right = append(right, style.Render(pad(" "+row.label+" "+row.value, 20)))
+		}
+	}
+	columns := lipgloss.JoinHorizontal(lipgloss.Top, lipgloss.JoinVertical(lipgloss.Left, left...), "     ", lipgloss.JoinVertical(lipgloss.Left, right...))
+	return panel("SETTINGS", columns, "", rows[m.cursor].about, "", hints("↑↓", "choose", "←→", "change", "Enter", "done"))
+}
+
+func (m *settingsForm) Backdrop(c *engine.Canvas) { m.behind(c, m.panel()) }
+func (m *settingsForm) View() string              { return m.centre(m.panel()) }

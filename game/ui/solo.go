@@ -1,0 +1,46 @@
+package ui
+
+import (
+	"context"
+	"math/rand/v2"
+
+	"github.com/fruitninjas/fruitninjas/game"
+	"github.com/fruitninjas/fruitninjas/game/bot"
+	"github.com/fruitninjas/fruitninjas/game/host"
+	"github.com/fruitninjas/fruitninjas/game/server"
+)
+
+// PlaySolo is Play in a room of the player's own, which seats them and the bots.
+func (s *Session) PlaySolo(ctx context.Context, config host.Config, options PlayOptions) (*game.Result, error) {
+	config.Seats, config.Tunable = 1+len(config.Bots), true
+	room := host.Open(config)
+	result, err := func() (*game.Result, error) {
+		defer room.Close("the player has left")
+		return s.Play(ctx, room.Connect(), options)
+	}()
+	if official, ok := room.Result(); ok && result != nil {
+		result.Seed, result.Checksum = official.Seed, official.Checksum // a client that leaves early is not told them
+	}
+	return result, err
+}
+
+// Room returns a room that follows the settings, with a fresh seed.
+func (s Settings) Room() host.Config {
+	setup, treatment := server.DefaultSetup(game.Seed(rand.Uint32N(1_000_000))), server.DefaultTreatment()
+	setup.Rules, treatment.Link, treatment.Netcode = s.Rules, s.Link, s.Netcode
+	return host.Config{
+		Config: server.Config{Setup: setup, Treatments: server.Everyone(treatment)},
+		Bots:   make([]bot.Skill, s.Bots),
+	}
+}
+
+// QuickMatchEntry is the menu's way to a solo match. Before each, prepare may
+// change the room, for instance to have it keep records.
+func QuickMatchEntry(prepare func(*server.Config)) Entry {
+	return Entry{"Quick match", "Slice fruit now. In the match, ] adds lag and ? lists the keys", func(ctx context.Context, s *Session) error {
+		config := s.Settings.Room()
+		prepare(&config.Config)
+		_, err := s.PlaySolo(ctx, config, PlayOptions{})
+		return err
+	}}
+}

@@ -1,0 +1,93 @@
+package ui
+
+import (
+	"fmt"
+
+	"github.com/charmbracelet/lipgloss"
+
+	"github.com/fruitninjas/fruitninjas/engine"
+	"github.com/fruitninjas/fruitninjas/engine/term"
+	"github.com/fruitninjas/fruitninjas/game"
+	"github.com/fruitninjas/fruitninjas/game/view"
+)
+
+var (
+	paper = engine.RGB(0x10101c)
+
+	plain    = term.NewStyle()
+	dim      = plain.Foreground(lipgloss.Color("#9a9ab0"))
+	accent   = plain.Foreground(lipgloss.Color("#ffd23c")).Bold(true)
+	warning  = plain.Foreground(lipgloss.Color("#ff6a6a"))
+	selected = accent.Reverse(true)
+	frame    = plain.Border(lipgloss.RoundedBorder()).BorderForeground(lipgloss.Color("#7c6cd0")).Padding(0, 2)
+)
+
+func seatStyle(seat game.Seat) lipgloss.Style {
+	r, g, b := view.SeatColour(seat).Channels()
+	return plain.Foreground(lipgloss.Color(fmt.Sprintf("#%02x%02x%02x", r, g, b)))
+}
+
+// panel returns lines in a frame, under a title.
+func panel(title string, lines ...string) string {
+	body := lipgloss.JoinVertical(lipgloss.Left, lines...)
+	return frame.Render(lipgloss.JoinVertical(lipgloss.Center, accent.Render(title), "", body))
+}
+
+// pad fills text out to a width in cells.
+func pad(text string, width int) string { return lipgloss.PlaceHorizontal(width, lipgloss.Left, text) }
+
+// hints returns a line of keys, each followed by what it does.
+func hints(pairs ...string) (line string) {
+	for i := 0; i < len(pairs); i += 2 {
+		if i > 0 {
+			line += "   "
+		}
+		line += accent.Render(pairs[i]) + " " + dim.Render(pairs[i+1])
+	}
+	return line
+}
+
+// A card is a panel turned into cells once, to be laid over any number of frames.
+type card struct{ cells *engine.Canvas }
+
+func newCard(panel string) card {
+	width, height := lipgloss.Size(panel)
+	cells := engine.NewCanvas(width, height)
+	cells.Fill(0, 0, width, height, paper)
+	term.DrawStyled(cells, 0, 0, panel)
+	return card{cells}
+}
+
+// draw puts the card, if there is one, in the middle of c.
+func (k card) draw(c *engine.Canvas) {
+	if k.cells == nil {
+		return
+	}
+	width, height := k.cells.Size()
+	cols, rows := c.Size()
+	left, top := max(cols-width, 0)/2, max(rows-height, 0)/2
+	c.Fill(left, top, width, height, paper)
+	for y := range height {
+		for x, g := range k.cells.Row(y) {
+			c.Text(left+x, top+y, g.Text, g.Pen)
+		}
+	}
+}
+
+// A page is the part that the Bubble Tea models share: the scenery, with a
+// panel in the middle.
+type page struct {
+	scenery       *view.Scenery
+	width, height int
+}
+
+func (p *page) centre(panel string) string {
+	return lipgloss.Place(p.width, p.height, lipgloss.Center, lipgloss.Center, panel)
+}
+
+// behind draws what lies behind a centred panel.
+func (p *page) behind(c *engine.Canvas, panel string) {
+	p.scenery.Draw(c)
+	width, height := lipgloss.Size(panel)
+	c.Fill(max(p.width-width, 0)/2, max(p.height-height, 0)/2, width, height, paper)
+}

@@ -1,0 +1,59 @@
+package ui
+
+import (
+	"slices"
+	"time"
+
+	"github.com/fruitninjas/fruitninjas/game/netcode"
+)
+
+// techniques gives each technique its key in play, and a few words.
+var techniques = []struct {
+	set   netcode.Set
+	key   string
+	about string
+}{
+	{netcode.Sword, "1", "your sword moves at once"},
+	{netcode.Fruit, "2", "fruit is drawn a round trip ahead"},
+	{netcode.Reconcile, "3", "replays your input after a correction"},
+	{netcode.Interpolate, "4", "other swords move smoothly, 100 ms back"},
+	{netcode.Rewind, "5", "the server judges what you saw"},
+	{netcode.Feedback, "6", "your slices show at once"},
+	{netcode.Dejitter, "7", "holds messages to a steady delay"},
+	{netcode.FixedDelay, "8", "delays everyone to match the slowest"},
+	{netcode.AdaptiveDelay, "9", "the same, only while players compete"},
+	{netcode.Fair, "0", "the earliest stroke wins, on any link"},
+}
+
+// checkbox shows whether technique t is in force.
+func checkbox(set, t netcode.Set) string {
+	switch {
+	case netcode.Built()&t == 0:
+		return "[-]"
+	case set.Has(t):
+		return "[x]"
+	}
+	return "[ ]"
+}
+
+var latencies = milliseconds(0, 50, 100, 150, 200, 250, 300, 400, 500, 600, 800, 1000, 1500, 2000)
+
+func milliseconds(values ...time.Duration) []time.Duration {
+	for i := range values {
+		values[i] *= time.Millisecond
+	}
+	return values
+}
+
+// notch returns the next of some rising values above or below v, which need
+// not be one of them. Past the end it returns v.
+func notch[T ~int | ~int32 | ~int64](values []T, v T, by int) T {
+	i, found := slices.BinarySearch(values, v)
+	if by < 0 || found {
+		i += by
+	}
+	if i < 0 || i >= len(values) {
+		return v
+	}
+	return values[i]
+}
