@@ -19,7 +19,7 @@ func figure(name, caption string, c *chart.Chart) []doc.Figure {
 }
 
 func axisOf(metric *data.Column) chart.Axis {
-	return chart.Axis{Title: metric.Title, Low: metric.Low, High: metric.High}
+	return chart.Axis{Title: metric.Title, Low: metric.Low, High: metric.High, Signed: metric.Signed}
 }
 
 // subject is a metric's title without its "(%)", to start a caption.
@@ -27,11 +27,8 @@ func subject(metric *data.Column) string { return strings.TrimSuffix(metric.Titl
 
 // intervals ends the caption of a chart of means.
 func intervals(largestN int) string {
-	switch {
-	case largestN < 2:
+	if largestN < 2 {
 		return "."
-	case largestN <= fewPeople:
-		return ", with 95% intervals (an arrow runs off the scale)."
 	}
 	return ", with 95% intervals."
 }
@@ -130,6 +127,9 @@ func (r *Report) latencySeries(cells []analysis.Cell, delay *data.Column) []char
 	for _, name := range names {
 		s := chart.Series{Name: name}
 		for _, c := range members[name] {
+			if name == "" && len(names) > 1 {
+				s.Name = strings.TrimPrefix(s.Name+", "+c.Name, ", ")
+			}
 			if x := analysis.Take(r.set, delay, c.Rows); x.N > 0 {
 				s.Points = append(s.Points, chart.Point{X: math.Round(x.Mean), Y: c.Summary})
 				low, high = min(low, x.Mean), max(high, x.Mean)

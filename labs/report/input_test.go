@@ -42,8 +42,8 @@ func TestRunFolderWithoutItsDesign(t *testing.T) {
 
 func TestMatchesFolder(t *testing.T) {
 	r, j := load(t, Options{}, matchesFixture)
-	wantIn(t, j.means("sliced_pct"), "race (0 ms) 1 65; race (250 ms) 1 15")
-	wantIn(t, r.Summary(), "These results are bots'")
+	wantIn(t, j.means("sliced_pct"), "0ms none 1 65; 250ms none 1 15")
+	wantIn(t, r.Summary(), "These results are bots'", "unfinished matches left out: 2")
 }
 
 func TestBotsAreNeverAveragedWithPeople(t *testing.T) {
@@ -92,7 +92,7 @@ func TestRefusals(t *testing.T) {
 		plainHeader + "p,A,1\nq,A,2\nr,A,4o\n":              `row 4, column 3 (x): "4o" is not a number`,
 		plainHeader + "p,A,1\np,B,\"1,200\"\n":              "row 3, column 3 (x): \"1,200\" could be a decimal",
 		plainHeader + "p,A,1\n,B,2\n":                       "row 3, column 1 (participant): empty",
-		plainHeader + "p,A,fast\n":                          `x is read as text, because row 2 has "fast"`,
+		plainHeader + "p,A,12 ms\n":                         `x is read as text, because row 2 has "12 ms"`,
 		plainHeader + conditions.String():                   "limit of 100 conditions",
 		plainHeader + strings.Repeat("p", 201) + ",A,1\n":   "limit of 200 bytes",
 		"participant,condition,practice,x\np,A,yes,1\n":     "only practice",

@@ -8,6 +8,7 @@ import (
 	"github.com/fruitninjas/fruitninjas/labs/report/internal/analysis"
 	"github.com/fruitninjas/fruitninjas/labs/report/internal/data"
 	"github.com/fruitninjas/fruitninjas/labs/report/internal/doc"
+	"github.com/fruitninjas/fruitninjas/labs/report/internal/pdf"
 )
 
 // What a table has room for across a page, and what the short forms keep.
@@ -15,8 +16,7 @@ const (
 	metricsPerTable = 4
 	briefMetrics    = 3
 	briefTests      = 12
-	briefFigures    = 4
-	briefFewGroups  = 5 // so few make short tables, which leave room for another row of figures
+	briefPages      = 2
 	briefQuotes     = 20
 	fullTests       = 500
 	fullQuotes      = 2000
@@ -45,8 +45,8 @@ func (r *Report) full() doc.Document {
 	return r.document(blocks, r.answers(fullQuotes), []doc.Block{{Heading: "Method"}, {Paragraph: r.method()}}, r.notes())
 }
 
-// brief lays out what is handed in: two pages for the course's design.
-func (r *Report) brief() doc.Document {
+// brief lays out what is handed in.
+func (r *Report) brief(mostFigures int) doc.Document {
 	lead, main := r.results[0], r.results[:min(len(r.results), briefMetrics)]
 	second := main[len(main)-1] // the rating, where there is one
 	figures := r.byCondition(lead)
@@ -54,12 +54,8 @@ func (r *Report) brief() doc.Document {
 		figures = append(figures, r.byCondition(second)...)
 	}
 	latency := r.againstLatency(lead)
-	figures = slices.Concat(figures, latency[:min(len(latency), 1)], r.byRound(r.learningMetric()), r.boxes(lead), r.ratingSpread(second))
-	room := briefFigures
-	if len(r.set.Groups) <= briefFewGroups {
-		room += 2
-	}
-	figures = figures[:min(len(figures), room)]
+	figures = slices.Concat(figures, latency[:min(len(latency), 1)], r.byRound(r.learningMetric()), r.boxes(lead), r.ratingSpread(second), latency[min(len(latency), 1):])
+	figures = figures[:min(len(figures), mostFigures)]
 
 	evidence := testsTable(lead, briefTests)
 	if evidence == nil {
@@ -67,6 +63,17 @@ func (r *Report) brief() doc.Document {
 	}
 	return r.document(r.design(), r.findings(main), r.meansTables(r.results), []doc.Block{{Figures: figures}},
 		evidence, []doc.Block{{Small: r.method()}}, r.notes(), r.text, r.answers(briefQuotes))
+}
+
+// paper renders the brief form with as many figures as two pages have room for.
+// Text is never cut, so if none fits it takes the pages that it needs.
+func (r *Report) paper() (pdf.File, error) {
+	for _, figures := range []int{6, 4, 2} {
+		if file, err := pdf.Render(r.brief(figures)); err != nil || file.Pages <= briefPages {
+			return file, err
+		}
+	}
+	return pdf.Render(r.brief(6))
 }
 
 // summary lays out what fits a terminal.

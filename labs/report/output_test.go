@@ -68,6 +68,16 @@ func TestCourseIsTwoPages(t *testing.T) {
 	}
 }
 
+func TestLongTextIsNeverCut(t *testing.T) {
+	for paragraphs, want := range map[int]string{8: "[]", 20: "[The PDF runs to 4 pages.]"} {
+		text := write(t, t.TempDir(), "text.txt", strings.Repeat(strings.Repeat("Some words of filler. ", 25)+"\n\n", paragraphs)+"The end.")
+		r, _ := load(t, Options{TextFile: text}, syntheticCourse(t, 2, false))
+		files, warnings := written(t, r, t.TempDir())
+		wantIn(t, fmt.Sprint(warnings), want)
+		wantIn(t, pdfText(files["report.pdf"]), "The end.")
+	}
+}
+
 func TestBotPilot(t *testing.T) {
 	r, j := load(t, Options{}, syntheticCourse(t, 4, true))
 	files, _ := written(t, r, t.TempDir())
@@ -94,7 +104,7 @@ func TestTextStaysText(t *testing.T) {
 func TestChartsAreWellFormed(t *testing.T) {
 	r, _ := loadCSV(t, "participant,condition,../<i>\n<u>,</text><script>\x00,1\n&,</text><script>,2\n")
 	files, _ := written(t, r, t.TempDir())
-	wantIn(t, names(files), "01-i-by-condition.svg")
+	wantIn(t, files["01-i-by-condition.svg"], chartMark+"<svg ", "&lt;script&gt;")
 	for name, content := range files {
 		if strings.Contains(content, "<script>") {
 			t.Errorf("%s holds markup from the data", name)

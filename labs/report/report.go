@@ -16,7 +16,6 @@ import (
 	"github.com/fruitninjas/fruitninjas/labs/report/internal/analysis"
 	"github.com/fruitninjas/fruitninjas/labs/report/internal/data"
 	"github.com/fruitninjas/fruitninjas/labs/report/internal/doc"
-	"github.com/fruitninjas/fruitninjas/labs/report/internal/pdf"
 )
 
 const maxTitleBytes = 1000
@@ -79,14 +78,14 @@ func (r *Report) Write(dir string) (warnings []string, err error) {
 	if err != nil {
 		return nil, err
 	}
-	paper, err := pdf.Render(r.brief())
+	paper, err := r.paper()
 	if err != nil {
 		return nil, err
 	}
 	if paper.Warning != "" {
 		warnings = append(warnings, paper.Warning)
 	}
-	if paper.Pages > 2 {
+	if paper.Pages > briefPages {
 		warnings = append(warnings, fmt.Sprintf("The PDF runs to %d pages.", paper.Pages))
 	}
 

@@ -57,10 +57,12 @@ func Welch(a, b []float64) (Test, error) {
 		return Test{}, ErrNoVariance
 	}
 	// Welch and Satterthwaite's formula, in shares so that nothing underflows.
-	shareA, shareB := math.Pow(errorA/standardError, 2), math.Pow(errorB/standardError, 2)
-	df := 1 / (shareA*shareA/(na-1) + shareB*shareB/(nb-1))
+	shareA, shareB := square(errorA/standardError), square(errorB/standardError)
+	df := 1 / (square(shareA)/(na-1) + square(shareB)/(nb-1))
 	return newTest(sa.Mean-sb.Mean, standardError, df, math.Hypot(sa.SD, sb.SD)/math.Sqrt2), nil
 }
+
+func square(x float64) float64 { return x * x }
 
 func newTest(difference, standardError, df, sd float64) Test {
 	t := difference / standardError

@@ -75,8 +75,8 @@ func (c *Chart) SVG() []byte {
 	canvas.Fill(vg.Rectangle{Max: vg.Point{X: Width, Y: c.Height}}.Path())
 	c.Draw(canvas)
 	var b bytes.Buffer
-	_, _ = canvas.WriteTo(&b) // a buffer takes everything
-	svg := b.Bytes()[bytes.Index(b.Bytes(), []byte("<svg")):]
+	_, _ = canvas.WriteTo(&b)                          // a buffer takes everything
+	_, svg, _ := bytes.Cut(b.Bytes(), []byte("-->\n")) // after the XML prologue
 	// Arial and Helvetica have the same widths as the font that laid it out.
 	const family = `style="font-family:Liberation Sans`
 	return bytes.ReplaceAll(svg, []byte(family), []byte(family+",Arial,Helvetica,sans-serif"))
@@ -93,6 +93,7 @@ func newChart(p *plot.Plot, plotHeight vg.Length, key []entry) *Chart {
 type Axis struct {
 	Title     string
 	Low, High float64
+	Signed    bool // whether it may go below 0
 	Whole     bool // whether only whole numbers make sense
 }
 
@@ -108,7 +109,7 @@ func (a Axis) fit(axis *plot.Axis, values []float64) {
 			room := max(1, math.Abs(high)/10)
 			low, high = low-room, high+room
 		}
-		if low > 0 && low < high/2 {
+		if low < high/2 && (low > 0 || !a.Signed) {
 			low = 0
 		}
 	}

@@ -59,7 +59,7 @@ func (s *Set) readColumns(sources []*source, records []record) error {
 	s.deriveSliced()
 	s.dropLoneShares()
 	if !slices.ContainsFunc(s.Columns, func(c *Column) bool { return c.Role == Outcome }) {
-		return errors.New(strings.Join(append([]string{"no column holds results as numbers."}, s.Notes...), " "))
+		return errors.New(strings.Join(append([]string{"no column holds results as numbers; a report needs one besides participant and condition."}, s.Notes...), " "))
 	}
 	return nil
 }
@@ -106,7 +106,7 @@ func titleOf(header string) string {
 // numeric, so that a slip in it is refused; but in our own tables, where nobody
 // types numbers by hand, it is free text that some answered with a number.
 func (s *Set) judge(c *spec, records []record, ours bool) {
-	var numbers, yesNos, words, longest int
+	var numbers, yesNos, words, withDigits, longest int
 	var firstWord record
 	answers := map[string]bool{}
 	for _, r := range records {
@@ -122,6 +122,9 @@ func (s *Set) judge(c *spec, records []record, ours bool) {
 		} else if words++; words == 1 {
 			firstWord = r
 		}
+		if strings.ContainsAny(cell, "0123456789") {
+			withDigits++
+		}
 		answers[cell], longest = true, max(longest, len(cell))
 	}
 
@@ -135,7 +138,7 @@ func (s *Set) judge(c *spec, records []record, ours bool) {
 		kind = "choice"
 	}
 	c.Role, c.form, c.High = asked[kind].Role, asked[kind].form, asked[kind].High
-	if c.Role != Outcome && (numbers > 0 || !ours) {
+	if c.Role != Outcome && (numbers > words || !ours && withDigits*2 >= filled) {
 		s.note("The column %s is read as text, because row %d has %.40q.", c.Key, firstWord.row.Number, firstWord.cell(c.Key))
 	}
 }
@@ -171,6 +174,7 @@ func (c *spec) read(records []record) (empty, filled int, err error) {
 			}
 		default:
 			c.numbers[row], err = r.table.Number(cell)
+			c.Signed = c.Signed || c.numbers[row] < 0
 			if n := c.numbers[row]; n < c.Low || n > c.High {
 				c.Low, c.High = 0, 0 // it is on some other scale
 			}

@@ -1,6 +1,7 @@
 package data
 
 import (
+	"cmp"
 	"errors"
 	"fmt"
 	"maps"
@@ -59,8 +60,8 @@ func Load(paths []string, separate bool) (*Set, error) {
 }
 
 func openAll(paths []string) ([]*source, error) {
-	if len(paths) > maxInputs {
-		return nil, fmt.Errorf("more than the limit of %d inputs", maxInputs)
+	if len(paths) == 0 || len(paths) > maxInputs {
+		return nil, fmt.Errorf("%d inputs, but a report takes from 1 to %d", len(paths), maxInputs)
 	}
 	var sources []*source
 	var files []os.FileInfo
@@ -85,11 +86,11 @@ func openAll(paths []string) ([]*source, error) {
 	return sources, nil
 }
 
-// keep returns the rows that count: no totals, no practice, and bots only if
-// there are no people.
+// keep returns the rows that count: no totals, no practice, no match that was
+// abandoned, and bots only if there are no people.
 func (s *Set) keep(sources []*source) ([]record, error) {
 	var people, bots []record
-	totals := 0
+	totals, unfinished := 0, 0
 	for _, source := range sources {
 		for _, row := range source.table.Rows {
 			r := record{source, row}
@@ -99,12 +100,18 @@ func (s *Set) keep(sources []*source) ([]record, error) {
 			}
 			practice, practiceErr := r.flag("practice")
 			bot, botErr := r.flag("bot")
-			if err := errors.Join(r.check(), practiceErr, botErr); err != nil {
+			finished, finishedErr := true, error(nil)
+			if source.ours() && r.has("finished") {
+				finished, finishedErr = r.flag("finished")
+			}
+			if err := cmp.Or(r.check(), practiceErr, botErr, finishedErr); err != nil {
 				return nil, err
 			}
 			switch {
 			case practice || strings.EqualFold(r.cell(Condition), "practice") && !r.has("practice"):
 				s.Practice++
+			case !finished:
+				unfinished++
 			case bot:
 				bots = append(bots, r)
 			default:
@@ -115,11 +122,14 @@ func (s *Set) keep(sources []*source) ([]record, error) {
 	if totals > 0 {
 		s.note("Rows of totals left out: %d.", totals)
 	}
+	if unfinished > 0 {
+		s.note("Rows of unfinished matches left out: %d.", unfinished)
+	}
 	switch {
-	case len(people) == 0 && len(bots) == 0 && s.Practice > 0:
-		return nil, errors.New("there are only practice rounds so far, and a report leaves those out")
+	case len(people) == 0 && len(bots) == 0 && s.Practice+unfinished > 0:
+		return nil, errors.New("there are only practice rounds or unfinished matches so far, and a report leaves those out")
 	case len(people) == 0 && len(bots) == 0:
-		return nil, errors.New("there are no rows below the header")
+		return nil, fmt.Errorf("%s: there are no rows below the header", sources[0].path)
 	case len(people) == 0:
 		s.Bots = true
 		return bots, nil

@@ -50,7 +50,7 @@ var known = []spec{
 // bookkeeping names the columns that measure nothing, though many are numbers.
 var bookkeeping = map[string]bool{
 	"": true, "format_version": true, "study": true, "session": true, "bot": true, "practice": true,
-	"repeat": true, "seat": true, "seed": true, "match": true, "checksum": true, "run": true, "trial": true,
+	"repeat": true, "seat": true, "seed": true, "match": true, "finished": true, "checksum": true, "run": true, "trial": true,
 }
 
 // asked gives the role and form of the answers to each kind of question.

@@ -69,6 +69,7 @@ type Column struct {
 	Title    string
 	Question string // its wording, if the design gives it
 	Role     Role
+	Signed   bool // whether any value is negative
 	Varies   bool // whether it has more than one value
 	// Low and High are the ends of its scale. They are equal if it has none.
 	Low, High float64
