@@ -49,7 +49,7 @@ func syntheticCourse(tb testing.TB, people int, bots bool) string {
 				share = 50 + float64(1-2*seat)*[]float64{0, 28, 22, 10}[kind] + random.NormFloat64()*4
 				level = share * 0.9
 			}
-			sliced := min(87, int((level+skill+random.NormFloat64()*4)*0.87))
+			sliced := min(87, max(0, int((level+skill+random.NormFloat64()*4)*0.87)))
 			fmt.Fprintf(&b, "1,course,s%d,synthetic-%d,%t,%d,%t,%s,%d,%d,%d,classic,50,%q,%d,0,0,%d,0,,1,2026-03-02T10:%02d:00Z,87,%d,%d,%d,%.2f,%.2f,%d,%s\n",
 				person/2, person+1, bots, round+1, round == 0, condition, step%3+1, players, seat, []string{"none", "none", "sword", "sword,fruit"}[kind],
 				latency, latency+1, round, 87-sliced, sliced, sliced, float64(sliced)/0.87, share, max(0, sliced*40-1400), rating)

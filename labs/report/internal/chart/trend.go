@@ -23,7 +23,7 @@ type Point struct {
 }
 
 // Trend shows means with their intervals against x. A series is joined by a
-// line unless it has two points at one x. Points that share an x stand side
+// line unless it has two points at one x. Intervals that share an x stand side
 // by side, except on an axis of whole numbers, where a gap also breaks the line.
 func Trend(x, y Axis, series []Series) *Chart {
 	var xs, ys []float64
@@ -59,8 +59,8 @@ func Trend(x, y Axis, series []Series) *Chart {
 				}
 				n := vg.Length(crowd[point.X])
 				aside := vg.Point{X: (vg.Length(placed[point.X]) - (n-1)/2) * min(6, 22/n)}
-				if placed[point.X]++; x.Whole {
-					aside = vg.Point{} // the next whole number may be close
+				if placed[point.X]++; x.Whole || !point.Y.HasInterval() {
+					aside = vg.Point{}
 				}
 				place := func(y float64) vg.Point { return at(point.X, y).Add(aside) }
 				drawMean(c, point.Y, p.Y.Min, p.Y.Max, place, glyphs[i])

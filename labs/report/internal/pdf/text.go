@@ -42,6 +42,9 @@ func (s style) leading() float64 { return s.size * 1.27 }
 // put sets one line, whose top is at y.
 func (w *writer) put(s style, x, y float64, line string) {
 	w.SetFont(family, s.weight, s.size)
+	// fpdf leaves the text's colour unsaid if it takes it for the fill's, which
+	// it has lost track of after a chart.
+	w.SetFillColor(s.colour.r, s.colour.g, s.colour.b)
 	w.SetTextColor(s.colour.r, s.colour.g, s.colour.b)
 	w.Text(x, y+s.size, line)
 }
