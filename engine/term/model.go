@@ -18,7 +18,7 @@ import (
 )
 
 // redrawGap is the least time between two drawings of a model.
-const redrawGap = 15 * time.Millisecond
+const redrawGap = time.Second / engine.TickRate
 
 // renderer writes true colour whatever the host's environment says. Each
 // terminal then reduces that to what it can show.
@@ -47,6 +47,7 @@ func (t *Terminal) Run(ctx context.Context, model tea.Model) (tea.Model, error) 
 
 	var redraw <-chan time.Time
 	var drawn time.Time
+	var shown string // the view on the screen, while only the mouse has stirred
 	for msg := tea.Msg(t.size()); ; {
 		switch msg := msg.(type) {
 		case nil:
@@ -62,6 +63,9 @@ func (t *Terminal) Run(ctx context.Context, model tea.Model) (tea.Model, error) 
 			} else if cmd != nil {
 				go perform(ctx, cmd, results)
 			}
+			if _, mouse := msg.(tea.MouseMsg); !mouse {
+				shown = ""
+			}
 			if redraw == nil {
 				redraw = time.After(redrawGap - time.Since(drawn))
 			}
@@ -72,7 +76,10 @@ func (t *Terminal) Run(ctx context.Context, model tea.Model) (tea.Model, error) 
 		case <-ctx.Done():
 			return model, ctx.Err()
 		case <-redraw:
-			t.drawModel(model)
+			if view := model.View(); view != shown || view == "" {
+				shown = view
+				t.drawModel(model, view)
+			}
 			msg, redraw, drawn = nil, nil, time.Now()
 		case msg = <-results:
 		case msg, open = <-t.events:
@@ -123,21 +130,25 @@ func call(cmd tea.Cmd) (msg tea.Msg) {
 	return cmd()
 }
 
-func (t *Terminal) drawModel(model tea.Model) {
+func (t *Terminal) drawModel(model tea.Model, view string) {
 	c := t.Frame()
 	if b, ok := model.(Backdrop); ok {
 		b.Backdrop(c)
 	}
-	DrawStyled(c, 0, 0, model.View())
+	DrawStyled(c, 0, 0, view)
 	t.Show()
 }
 
 // DrawStyled draws lines that lipgloss has styled, from the cell (x, y).
-// Spaces with no background leave the canvas as it is.
+// Spaces with no background leave the canvas as it is, except between words.
 func DrawStyled(c *engine.Canvas, x, y int, text string) {
 	width, height := lipgloss.Size(text)
 	cells := cellbuf.NewBuffer(width, height)
 	cellbuf.SetContent(cells, text)
+	inked := func(col, row int) bool {
+		cell := cells.Cell(col, row)
+		return cell != nil && cell.Rune != ' '
+	}
 	for row := range height {
 		for col := range width {
 			cell := cells.Cell(col, row)
@@ -151,7 +162,7 @@ func DrawStyled(c *engine.Canvas, x, y int, text string) {
 			if pen.Fg == 0 && (pen.Bg != 0 || c.Pixel(x+col, 2*(y+row)) != 0) {
 				pen.Fg = engine.RGB(0xe4e4e4) // the terminal's own might be black
 			}
-			if cell.Rune != ' ' || pen.Bg != 0 || pen.Reverse {
+			if inked(col, row) || pen.Bg != 0 || pen.Reverse || inked(col-1, row) && inked(col+1, row) {
 				c.Text(x+col, y+row, cell.String(), pen)
 			}
 		}

@@ -3,6 +3,7 @@ package ui
 import (
 	"context"
 	"fmt"
+	"slices"
 	"time"
 
 	tea "github.com/charmbracelet/bubbletea"
@@ -10,6 +11,7 @@ import (
 
 	"github.com/fruitninjas/fruitninjas/engine"
 	"github.com/fruitninjas/fruitninjas/game"
+	"github.com/fruitninjas/fruitninjas/game/bot"
 	"github.com/fruitninjas/fruitninjas/game/netcode"
 	"github.com/fruitninjas/fruitninjas/netmgr"
 )
@@ -21,11 +23,12 @@ type Settings struct {
 	Link    netmgr.Link
 	Netcode netcode.Set
 	Bots    int
+	Skill   bot.Skill
 }
 
-// DefaultSettings returns those of a match of classic against one bot.
+// DefaultSettings returns those of a match of classic against a novice bot.
 func DefaultSettings(name string) Settings {
-	return Settings{Name: name, Rules: game.DefaultRules(), Netcode: netcode.Default(), Bots: 1}
+	return Settings{Name: name, Rules: game.DefaultRules(), Netcode: netcode.Default(), Bots: 1, Skill: bot.Novice}
 }
 
 // SettingsEntry is the menu's way to the settings.
@@ -53,6 +56,7 @@ type settingsForm struct {
 }
 
 var (
+	skills    = []bot.Skill{bot.Novice, bot.Average, bot.Expert}
 	jitters   = milliseconds(0, 10, 20, 40, 80, 150)
 	losses    = []netmgr.Loss{0, netmgr.LossPercent, 2 * netmgr.LossPercent, 5 * netmgr.LossPercent, 10 * netmgr.LossPercent}
 	modeAbout = [...]string{
@@ -77,6 +81,7 @@ func (m *settingsForm) rows() []setting {
 		{"Name", s.Name, "Type the name that others see", nil},
 		{"Mode", s.Rules.Mode.String(), modeAbout[s.Rules.Mode], func(by int) { s.Rules.Mode = cycle(s.Rules.Mode, by, len(modeAbout)) }},
 		{"Bots", fmt.Sprint(s.Bots), "Simulated players to play against", func(by int) { s.Bots = cycle(s.Bots, by, game.MaxPlayers) }},
+		{"Skill", s.Skill.String(), "How well the bots play", func(by int) { s.Skill = skills[cycle(slices.Index(skills, s.Skill), by, len(skills))] }},
 		{"Latency", ms(s.Link.Latency), "Added to the round trip of every player", func(by int) { s.Link.Latency = notch(latencies, s.Link.Latency, by) }},
 		{"Jitter", ms(s.Link.Jitter), "How far the round trip varies each way", func(by int) { s.Link.Jitter = notch(jitters, s.Link.Jitter, by) }},
 		{"Loss", s.Link.Loss.String(), "A lost message comes late, and holds up the rest", func(by int) { s.Link.Loss = notch(losses, s.Link.Loss, by) }},

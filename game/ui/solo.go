@@ -3,6 +3,7 @@ package ui
 import (
 	"context"
 	"math/rand/v2"
+	"slices"
 
 	"github.com/fruitninjas/fruitninjas/game"
 	"github.com/fruitninjas/fruitninjas/game/bot"
@@ -30,7 +31,7 @@ func (s Settings) Room() host.Config {
 	setup.Rules, treatment.Link, treatment.Netcode = s.Rules, s.Link, s.Netcode
 	return host.Config{
 		Config: server.Config{Setup: setup, Treatments: server.Everyone(treatment)},
-		Bots:   make([]bot.Skill, s.Bots),
+		Bots:   slices.Repeat([]bot.Skill{s.Skill}, s.Bots),
 	}
 }
 

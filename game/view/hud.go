@@ -116,11 +116,12 @@ func techniqueNames(set netcode.Set, room int) string {
 
 const botLabel = " (bot)"
 
-// Label returns a player's name as it is shown. A bot is always marked as one.
+// Label returns a player's name as it is shown. A bot is always marked as one,
+// if its name does not do that already.
 func Label(name string, bot bool) string { return label(name, bot, game.MaxNameWidth+len(botLabel)) }
 
 func label(name string, bot bool, room int) string {
-	if name = game.CleanName(name); bot {
+	if name = game.CleanName(name); bot && !strings.HasPrefix(name, "Bot ") {
 		return ansi.Truncate(name, room-len(botLabel), "") + botLabel
 	}
 	return ansi.Truncate(name, room, "…")

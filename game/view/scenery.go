@@ -38,15 +38,16 @@ func paintNight(c *engine.Canvas) {
 			if colour == 0 {
 				const bands = 8
 				colour = engine.RGB(0x090920).Mix(engine.RGB(0x34183f), min(py/2*(bands+3)/height, bands), bands)
-				if y < 0.55 && scatter(px, py)%(width*3/2) == 0 {
-					colour = colour.Mix(white, 1, 5) // a star
-				}
 			}
 			if c.Display.Depth == engine.Colours256 { // its only dark colours are greys
 				colour = black.Mix(white, colour.Brightness(), 255)
 			}
 			c.SetPixel(px, py, colour)
 		}
+	}
+	for star := range width / 3 {
+		x, y := scatter(star, 1)%width, scatter(star, 2)%max(height*9/20, 1)
+		c.Text(x, y, "·", engine.Pen{Fg: night.Mix(white, 2+star%3, 8)})
 	}
 	c.Fill(0, 0, width, 1, night)
 	c.Fill(0, height-1, width, 1, night)
@@ -86,7 +87,7 @@ func scatter(a, b int) int {
 	return int((h ^ h>>12) >> 1)
 }
 
-// DrawTitle draws the game's name over a row of fruit, in the top third of the field.
+// DrawTitle draws the game's name over a row of fruit, in the top half of the field.
 func DrawTitle(c *engine.Canvas) {
 	middle := game.Field().Centre().X
 	drawLettering(c, logoSprite(), engine.Vec{X: middle, Y: 7 * engine.Cell / 2}, 57, 1, 0)
