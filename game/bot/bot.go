@@ -9,6 +9,7 @@ import (
 	"fmt"
 	"time"
 
+	"github.com/fruitninjas/fruitninjas/engine"
 	"github.com/fruitninjas/fruitninjas/game"
 	"github.com/fruitninjas/fruitninjas/game/client"
 	"github.com/fruitninjas/fruitninjas/netmgr"
@@ -19,6 +20,7 @@ type Bot struct {
 	*client.Client
 	eye  eye
 	hand hand
+	seen *client.Scene
 }
 
 // New returns a bot that has said hello on conn. Bots in one match differ by
@@ -39,5 +41,12 @@ func New(now time.Duration, conn *netmgr.Conn, skill Skill, number int, config c
 func (b *Bot) Update(now time.Duration) {
 	b.Point(b.hand.move(now, &b.eye))
 	b.Client.Update(now)
-	b.eye.look(now, b.Scene(now))
+	b.seen = b.Scene(now)
+	b.eye.look(now, b.seen)
 }
+
+// Seen returns the scene that the latest Update looked at.
+func (b *Bot) Seen() *client.Scene { return b.seen }
+
+// Hand returns where the pointer is.
+func (b *Bot) Hand() engine.Vec { return game.OnField(b.hand.pos) }
