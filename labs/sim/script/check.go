@@ -1,0 +1,91 @@
+package script
+
+import (
+	"fmt"
+	"slices"
+	"strings"
+
+	"github.com/fruitninjas/fruitninjas/engine"
+	"github.com/fruitninjas/fruitninjas/game"
+	"github.com/fruitninjas/fruitninjas/labs/internal/tomlfile"
+)
+
+// A Failure is an expectation that did not hold.
+type Failure struct {
+	Where          string // the file and line
+	Tick           engine.Tick
+	Expected, Seen string
+	Why            string // as the script explains it
+	Timeline       string // the messages that led up to it
+}
+
+func (f Failure) String() string {
+	var b strings.Builder
+	fmt.Fprintf(&b, "%s: at tick %d\n  expected: %s\n  seen:     %s\n", f.Where, f.Tick, f.Expected, f.Seen)
+	if f.Why != "" {
+		fmt.Fprintf(&b, "  why:      %s\n", f.Why)
+	}
+	return b.String() + f.Timeline
+}
+
+// Check returns the script's expectations that a trace of it does not meet.
+func (s *Script) Check(t *Trace) []Failure {
+	var failures []Failure
+	for _, e := range s.expects {
+		if f := e.test(t); !f.ok {
+			failures = append(failures, Failure{
+				Where: fmt.Sprintf("%s:%d", game.CleanText(s.Name), e.line), Tick: f.tick,
+				Expected: f.expected, Seen: f.seen, Why: e.why, Timeline: t.Timeline(f.tick, f.about),
+			})
+		}
+	}
+	return failures
+}
+
+type expectation struct {
+	line int
+	why  string
+	test test
+}
+
+// A test looks for one thing in a trace.
+type test func(*Trace) finding
+
+type finding struct {
+	ok             bool
+	tick           engine.Tick
+	expected, seen string
+	about          func(Message) bool // the messages that bear on it
+}
+
+// expectations reads the tables under [expect].
+func (r *reader) expectations(all *tomlfile.Table) {
+	for _, sort := range []struct {
+		name string
+		read func(*tomlfile.Table) test
+	}{
+		{"slice", r.expectSlice}, {"score", r.expectScore},
+		{"drawn", r.expectDrawn}, {"ping", r.expectPing}, {"effects", r.expectEffects}, {"motion", r.expectMotion},
+		{"messages", r.expectMessages},
+	} {
+		for _, t := range all.Tables(sort.name, maxEntries) {
+			r.expects = append(r.expects, expectation{t.Line(), game.CleanText(t.Text("why", "")), sort.read(t)})
+		}
+	}
+	slices.SortStableFunc(r.expects, func(a, b expectation) int { return a.line - b.line })
+}
+
+// needOne fails unless t has something to check.
+func needOne(t *tomlfile.Table, keys ...string) {
+	if given(t, keys...) == 0 {
+		t.Fail("", "there is nothing to check: give at least one of %s", strings.Join(keys, ", "))
+	}
+}
+
+// end returns the last tick of a stretch that the trace has.
+func (t *Trace) end(s stretch) engine.Tick {
+	if len(t.Messages) == 0 {
+		return outset
+	}
+	return min(s.last, engine.TicksIn(t.Messages[len(t.Messages)-1].Sent))
+}

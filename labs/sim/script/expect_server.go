@@ -1,0 +1,123 @@
+package script
+
+import (
+	"fmt"
+	"strings"
+
+	"github.com/fruitninjas/fruitninjas/engine"
+	"github.com/fruitninjas/fruitninjas/game"
+	"github.com/fruitninjas/fruitninjas/game/wire"
+	"github.com/fruitninjas/fruitninjas/labs/internal/tomlfile"
+	"github.com/fruitninjas/fruitninjas/netmgr"
+)
+
+// The expectations about what the server decided, and what crossed the wire.
+
+func (r *reader) expectSlice(t *tomlfile.Table) test {
+	t.Require("fruit", "by")
+	id, when, by := r.fruitID(t, "fruit"), r.stretch(t), game.Nobody
+	if !strings.EqualFold(t.Text("by", ""), nobody) {
+		by = r.seat(t, "by")
+	}
+	return func(tr *Trace) finding {
+		f := finding{
+			tick: tr.end(when), expected: fmt.Sprintf("%s slices fruit %d", tr.name(by), id), seen: "the server never ruled on it",
+			about: func(m Message) bool {
+				switch msg := m.Decode().(type) {
+				case *wire.Spawn:
+					return msg.Fruit.ID == id
+				case *wire.Sliced:
+					return msg.Fruit == id
+				case *wire.Missed:
+					return msg.Fruit == id
+				}
+				return m.Kind == wire.KindSample
+			},
+		}
+		if when.last != never {
+			f.expected += " " + when.String()
+		}
+		v, ruled := tr.Verdict(id)
+		if !ruled { // as with a bomb that nobody hits
+			f.ok = by == game.Nobody && int(id) <= len(r.Setup.Placed)
+			return f
+		}
+		f.ok, f.tick = v.Seat == by && when.has(v.Tick), v.Decided
+		if f.seen = fmt.Sprintf("%s sliced it at tick %d", tr.name(v.Seat), v.Tick); v.Seat == game.Nobody {
+			f.seen = fmt.Sprintf("it left the field whole at tick %d", v.Tick)
+		}
+		return f
+	}
+}
+
+func (r *reader) expectScore(t *tomlfile.Table) test {
+	needOne(t, "points", "slices")
+	seat, points, slices := r.whose(t, "player"), readBounds(t, "points", parseAmount), readBounds(t, "slices", parseAmount)
+	return func(tr *Trace) finding {
+		p, _ := tr.Outcome.Player(seat)
+		f := finding{
+			ok: true, tick: tr.end(stretch{outset, never}),
+			seen:  fmt.Sprintf("%d points, from %d slices", p.Score, p.Slices),
+			about: Of(seat, wire.KindSliced, wire.KindMissed, wire.KindKudos, wire.KindScore),
+		}
+		if points != nil && !points.has(float64(p.Score)) {
+			f.ok, f.expected = false, fmt.Sprintf("%s ends with %v points", tr.name(seat), points)
+		}
+		if slices != nil && !slices.has(float64(p.Slices)) {
+			f.ok, f.expected = false, fmt.Sprintf("%s ends with %v slices", tr.name(seat), slices)
+		}
+		return f
+	}
+}
+
+func (r *reader) expectMessages(t *tomlfile.Table) test {
+	var names []string
+	for _, kind := range wire.Kinds() {
+		names = append(names, kind.String())
+	}
+	t.Require("kind")
+	needOne(t, "count", "delay")
+	if given(t, "to", "from") != 1 {
+		t.Fail("", "name one player, as either to or from")
+	}
+	kind := wire.Kinds()[tomlfile.Value(t, "kind", 0, tomlfile.OneOf(names...))]
+	way, up := "to", t.Has("from")
+	if up {
+		way = "from"
+	}
+	seat, when := r.seat(t, way), r.stretch(t)
+	count, delay := readBounds(t, "count", parseAmount), readBounds(t, "delay", parseMillis)
+
+	return func(tr *Trace) finding {
+		what := fmt.Sprintf("%v messages %s %s", kind, way, tr.name(seat))
+		f := finding{tick: tr.end(when), about: func(m Message) bool { return m.Kind == kind && m.Seat == seat && m.Up == up }}
+		sent := 0
+		for _, m := range tr.Messages {
+			if !f.about(m) || !when.has(engine.TicksIn(m.Sent)) {
+				continue
+			}
+			sent++
+			lost := m.Received == netmgr.Never
+			// Whatever is under way as a session ends is not the link's fault.
+			if delay == nil || lost && tr.Frame(seat, engine.TicksIn(m.Sent)+tickAfter(delay)) == nil {
+				continue
+			}
+			if took := game.Millis(m.Received - m.Sent); lost || !delay.has(took.Float()) {
+				f.tick, f.expected = engine.TicksIn(m.Sent), fmt.Sprintf("%s take %v ms", what, delay)
+				if f.seen = fmt.Sprintf("one took %g ms", took.Float()); lost {
+					f.seen = "one never arrived"
+				}
+				return f
+			}
+		}
+		if f.seen = fmt.Sprint(sent, " were sent"); count == nil {
+			f.ok, f.expected = sent > 0, fmt.Sprintf("some %s %v", what, when)
+		} else {
+			f.ok, f.expected = count.has(float64(sent)), fmt.Sprintf("%v %s %v", count, what, when)
+		}
+		return f
+	}
+}
+
+// tickAfter returns how many ticks it takes to be past a delay in milliseconds.
+func tickAfter(delay *bounds) engine.Tick { return engine.Tick(delay.high*engine.TickRate/1000) + 2 }
