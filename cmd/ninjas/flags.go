@@ -21,11 +21,13 @@ import (
 
 // linkFlags are the flags that describe network conditions.
 type linkFlags struct {
+	cmd                     *cobra.Command
 	latency, jitter, loss   string
 	distribution, direction string
 }
 
 func (f *linkFlags) register(cmd *cobra.Command) {
+	f.cmd = cmd
 	flags := cmd.Flags()
 	flags.StringVar(&f.latency, "latency", "0", "added round trip `time`: 250ms, 250, 0.25s or 8t (ticks)")
 	flags.StringVar(&f.jitter, "jitter", "0", "the round trip varies within plus or minus this `time`")
@@ -40,22 +42,27 @@ func choiceFlag(cmd *cobra.Command, value *string, name, usage string, choices .
 	_ = cmd.RegisterFlagCompletionFunc(name, cobra.FixedCompletions(choices, cobra.ShellCompDirectiveNoFileComp))
 }
 
-// links returns the link of each seat.
-func (f *linkFlags) links() (links [game.MaxPlayers]netmgr.Link, err error) {
-	var p flagParser
-	latency := perSeat(&p, "latency", f.latency, game.ParseDelay)
-	jitter := perSeat(&p, "jitter", f.jitter, game.ParseDelay)
-	loss := perSeat(&p, "loss", f.loss, game.ParseLoss)
-	distribution := parseFlag(&p, "jitter-dist", f.distribution, netmgr.ParseDistribution)
-	direction := parseFlag(&p, "direction", f.direction, netmgr.ParseDirection)
-	for seat := range links {
-		links[seat] = netmgr.Link{
-			Latency: latency[seat], Jitter: jitter[seat], Loss: loss[seat],
-			Distribution: distribution, Direction: direction,
-		}
-		p.check(links[seat].Check())
+// apply changes each seat's link by the flags that were given.
+func (f *linkFlags) apply(p *flagParser, treatments *server.Treatments) {
+	latency := perSeat(p, "latency", f.latency, game.ParseDelay)
+	jitter := perSeat(p, "jitter", f.jitter, game.ParseDelay)
+	loss := perSeat(p, "loss", f.loss, game.ParseLoss)
+	for seat := range treatments {
+		link := &treatments[seat].Link
+		set(f, "latency", &link.Latency, latency[seat])
+		set(f, "jitter", &link.Jitter, jitter[seat])
+		set(f, "loss", &link.Loss, loss[seat])
+		set(f, "jitter-dist", &link.Distribution, parseFlag(p, "jitter-dist", f.distribution, netmgr.ParseDistribution))
+		set(f, "direction", &link.Direction, parseFlag(p, "direction", f.direction, netmgr.ParseDirection))
+		p.check(link.Check())
 	}
-	return links, p.err
+}
+
+// set stores a flag's value, if the flag was given.
+func set[T comparable](f *linkFlags, name string, field *T, value T) {
+	if f.cmd.Flags().Changed(name) {
+		*field = value
+	}
 }
 
 // link returns the link of a command that has only one.
@@ -63,14 +70,15 @@ func (f *linkFlags) link() (netmgr.Link, error) {
 	if strings.Contains(f.latency+f.jitter+f.loss, ",") {
 		return netmgr.Link{}, usageError{errors.New("there is one link here, so --latency, --jitter and --loss take one value each")}
 	}
-	links, err := f.links()
-	return links[0], err
+	var p flagParser
+	var treatments server.Treatments
+	f.apply(&p, &treatments)
+	return treatments[0].Link, p.err
 }
 
 // matchFlags are the flags that describe a match.
 type matchFlags struct {
 	linkFlags
-	cmd                   *cobra.Command
 	mode, duration, skill string
 	netcode               string
 	seed                  uint64
@@ -81,7 +89,6 @@ type matchFlags struct {
 }
 
 func (f *matchFlags) register(cmd *cobra.Command) {
-	f.cmd = cmd
 	flags := cmd.Flags()
 	flags.SortFlags = false
 	choiceFlag(cmd, &f.mode, "mode", "the game", game.ModeNames()...)
@@ -102,37 +109,35 @@ func (f *matchFlags) register(cmd *cobra.Command) {
 
 // config returns a room's Setup and Treatments.
 func (f *matchFlags) config() (server.Config, error) {
+	seed := game.Seed(rand.Uint32N(1_000_000)) // short enough to type again
+	config := server.Config{Setup: server.DefaultSetup(seed), Treatments: server.Everyone(server.DefaultTreatment())}
+	err := f.apply(&config)
+	return config, err
+}
+
+// apply changes a room's Setup and Treatments by the flags that were given.
+func (f *matchFlags) apply(config *server.Config) error {
 	var p flagParser
-	setup := server.DefaultSetup(game.Seed(f.seed))
-	if !f.cmd.Flags().Changed("seed") {
-		setup.Seed = game.Seed(rand.Uint32N(1_000_000)) // short enough to type again
-	}
-	setup.Rules = game.Rules{
-		Mode:   parseFlag(&p, "mode", f.mode, game.ParseMode),
-		Length: parseFlag(&p, "duration", f.duration, game.ParseLength),
-		Speed:  game.Percent(f.speed),
-	}
-	setup.RewindLimit = engine.TicksNear(parseFlag(&p, "rewind-limit", f.rewindLimit, game.ParseDelay))
-	setup.Opponent = parseFlag(&p, "opponent-latency", f.opponent, game.ParseDelay)
+	flags, setup := &f.linkFlags, &config.Setup
+	set(flags, "seed", &setup.Seed, game.Seed(f.seed))
+	set(flags, "mode", &setup.Rules.Mode, parseFlag(&p, "mode", f.mode, game.ParseMode))
+	set(flags, "duration", &setup.Rules.Length, parseFlag(&p, "duration", f.duration, game.ParseLength))
+	set(flags, "speed", &setup.Rules.Speed, game.Percent(f.speed))
+	set(flags, "rewind-limit", &setup.RewindLimit, engine.TicksNear(parseFlag(&p, "rewind-limit", f.rewindLimit, game.ParseDelay)))
+	set(flags, "opponent-latency", &setup.Opponent, parseFlag(&p, "opponent-latency", f.opponent, game.ParseDelay))
 	p.check(setup.Check())
 
-	treatment := server.Treatment{
-		Netcode: parseFlag(&p, "netcode", f.netcode, netcode.Parse),
-		Adaptive: adaptivedelay.Config{
-			Base:   parseFlag(&p, "delay-base", f.base, game.ParseDelay),
-			Target: parseFlag(&p, "delay-target", f.target, game.ParseDelay),
-			Rise:   adaptivedelay.Rate(f.rise), Fall: adaptivedelay.Rate(f.fall),
-		},
+	flags.apply(&p, &config.Treatments)
+	for seat := range config.Treatments {
+		t := &config.Treatments[seat]
+		set(flags, "netcode", &t.Netcode, parseFlag(&p, "netcode", f.netcode, netcode.Parse))
+		set(flags, "delay-base", &t.Adaptive.Base, parseFlag(&p, "delay-base", f.base, game.ParseDelay))
+		set(flags, "delay-target", &t.Adaptive.Target, parseFlag(&p, "delay-target", f.target, game.ParseDelay))
+		set(flags, "delay-rise", &t.Adaptive.Rise, adaptivedelay.Rate(f.rise))
+		set(flags, "delay-fall", &t.Adaptive.Fall, adaptivedelay.Rate(f.fall))
+		p.check(t.Check())
 	}
-	p.check(treatment.Check())
-	links, err := f.links()
-	p.check(err)
-
-	config := server.Config{Setup: setup, Treatments: server.Everyone(treatment)}
-	for seat, link := range links {
-		config.Treatments[seat].Link = link
-	}
-	return config, p.err
+	return p.err
 }
 
 // bots returns n bots of the chosen skill, where there is room for at most limit.

@@ -1,0 +1,144 @@
+package main
+
+import (
+	"errors"
+	"fmt"
+	"strings"
+
+	"github.com/spf13/cobra"
+
+	"github.com/fruitninjas/fruitninjas/game"
+	"github.com/fruitninjas/fruitninjas/game/server"
+	"github.com/fruitninjas/fruitninjas/labs/sim"
+	"github.com/fruitninjas/fruitninjas/labs/sim/script"
+)
+
+func init() { commands = append(commands, simCommand) }
+
+const maxRuns = 1_000_000
+
+type simFlags struct {
+	match           matchFlags
+	runs            int
+	out, example    string
+	json, list, tcp bool
+}
+
+func simCommand() *cobra.Command {
+	var f simFlags
+	cmd := &cobra.Command{
+		Use:   "sim [SCRIPT.toml...]",
+		Short: "Play matches in virtual time, with bots or from scripts",
+		Long: "Play the real server and clients on a virtual clock. Without a script, each\n" +
+			"--latency value seats one bot. With scripts, their expectations are checked, and\n" +
+			"match flags replace what the scripts start with.",
+		Example: "  ninjas sim --latency 0,500ms --netcode fair --runs 200\n" +
+			"  ninjas sim contested --watch              # an example: --list names them all\n" +
+			"  ninjas sim --example contested > mine.toml\n" +
+			"  ninjas sim mine.toml --out logs/runs/mine",
+		RunE: f.sim,
+		ValidArgsFunction: func(*cobra.Command, []string, string) ([]string, cobra.ShellCompDirective) {
+			return []string{"toml"}, cobra.ShellCompDirectiveFilterFileExt
+		},
+	}
+	flags := cmd.Flags()
+	flags.IntVar(&f.runs, "runs", 1, "how many matches to play, each with the next seed")
+	flags.StringVar(&f.out, "out", "", "write CSV records and replays to this `folder`")
+	flags.BoolVar(&f.json, "json", false, "print a line of JSON for each match")
+	flags.BoolVar(&f.tcp, "tcp", false, "play the scripts in real time, over loopback TCP")
+	flags.BoolVar(&f.list, "list", false, "list the example scripts")
+	flags.StringVar(&f.example, "example", "", "print the example script of this `name`")
+	_ = cmd.RegisterFlagCompletionFunc("example", cobra.FixedCompletions(script.Examples(), cobra.ShellCompDirectiveNoFileComp))
+	f.match.register(cmd)
+	return cmd
+}
+
+func (f *simFlags) sim(cmd *cobra.Command, paths []string) error {
+	switch {
+	case f.list:
+		return listExamples(cmd)
+	case f.example != "":
+		text, err := script.Example(f.example)
+		if err != nil {
+			return usageError{err}
+		}
+		_, err = cmd.OutOrStdout().Write(text)
+		return err
+	case f.runs < 1 || f.runs > maxRuns:
+		return usageError{fmt.Errorf("--runs: %d is out of range: use 1 to %d", f.runs, maxRuns)}
+	case len(paths) == 0 && f.tcp:
+		return usageError{errors.New("--tcp needs a script")}
+	}
+	batches, err := f.batches(cmd, paths)
+	if err != nil {
+		return usageError{err}
+	}
+	return playBatches(cmd, batches, f.runs, f.out, f.json)
+}
+
+func listExamples(cmd *cobra.Command) error {
+	for _, name := range script.Examples() {
+		text, _ := script.Example(name)
+		s, err := script.Parse(name, text)
+		if err != nil { // this build lacks a technique that it uses
+			continue
+		}
+		fmt.Fprintf(cmd.OutOrStdout(), "%-12s %s\n", name, s.Title)
+	}
+	return nil
+}
+
+// batches returns one batch for each script, or else one for the bots.
+func (f *simFlags) batches(cmd *cobra.Command, paths []string) ([]batch, error) {
+	if len(paths) == 0 {
+		b, err := f.botBatch()
+		return []batch{b}, err
+	}
+	var batches []batch
+	for _, path := range paths {
+		s, err := f.load(path)
+		if err != nil {
+			return nil, err
+		}
+		batches = append(batches, batch{script: s, play: func(run game.Seed) (sim.Outcome, []script.Failure, error) {
+			seeded := *s
+			seeded.Setup.Seed += run
+			trace, err := f.trace(cmd, &seeded)
+			if err != nil {
+				return sim.Outcome{}, nil, err
+			}
+			return trace.Outcome, seeded.Check(trace), nil
+		}})
+	}
+	return batches, nil
+}
+
+func (f *simFlags) load(path string) (*script.Script, error) {
+	var flagErr error
+	s, err := script.Load(path, func(c *server.Config) { flagErr = f.match.apply(c) })
+	if flagErr != nil {
+		return nil, flagErr
+	}
+	return s, err
+}
+
+func (f *simFlags) trace(cmd *cobra.Command, s *script.Script) (*script.Trace, error) {
+	if f.tcp {
+		return s.PlayTCP(cmd.Context())
+	}
+	return s.Play()
+}
+
+func (f *simFlags) botBatch() (batch, error) {
+	config := server.Config{Setup: server.DefaultSetup(1), Treatments: server.Everyone(server.DefaultTreatment())}
+	if err := f.match.apply(&config); err != nil {
+		return batch{}, err
+	}
+	skills, err := f.match.bots(strings.Count(f.match.latency, ",")+1, game.MaxPlayers)
+	return batch{play: func(run game.Seed) (sim.Outcome, []script.Failure, error) {
+		setup := config.Setup
+		setup.Seed += run
+		outcome, err := sim.Play(setup, config.Treatments, skills)
+		return outcome, nil, err
+	}}, err
+}

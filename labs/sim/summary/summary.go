@@ -1,0 +1,142 @@
+// Package summary turns simulated matches into a table for people to read.
+package summary
+
+import (
+	"fmt"
+	"strings"
+	"time"
+
+	"github.com/rivo/uniseg"
+
+	"github.com/fruitninjas/fruitninjas/game"
+	"github.com/fruitninjas/fruitninjas/game/server"
+	"github.com/fruitninjas/fruitninjas/labs/internal/stats"
+	"github.com/fruitninjas/fruitninjas/labs/sim"
+)
+
+// A measure is one row of the table.
+type measure struct {
+	name  string
+	shown func(sim.Outcome) bool // nil for always
+	// value reports false for a match that says nothing about it.
+	value func(sim.Outcome, sim.Player) (float64, bool)
+}
+
+var measures = [...]measure{
+	{"Score", nil, func(_ sim.Outcome, p sim.Player) (float64, bool) { return float64(p.Score), true }},
+	{"Slices", nil, func(_ sim.Outcome, p sim.Player) (float64, bool) { return float64(p.Slices), true }},
+	{"Fruit sliced, %", nil, func(_ sim.Outcome, p sim.Player) (float64, bool) { return percent(p.Slices, p.Fruit) }},
+	{"Share of slices, %", rivals, func(o sim.Outcome, p sim.Player) (float64, bool) { return percent(p.Slices, o.Fruit-o.Missed) }},
+	{"Share of golden, %", func(o sim.Outcome) bool { return rivals(o) && o.Mode == game.Duel }, goldenShare},
+	{"Ping, ms", nil, func(_ sim.Outcome, p sim.Player) (float64, bool) { return p.Ping.Float(), true }},
+	{"Added delay, ms", nil, func(_ sim.Outcome, p sim.Player) (float64, bool) { return p.AddedDelay.Float(), true }},
+	{"Sword delay, ms", nil, func(_ sim.Outcome, p sim.Player) (float64, bool) { return p.SwordDelay.Float(), true }},
+	{"Bytes down a second", nil, func(o sim.Outcome, p sim.Player) (float64, bool) { return rate(o, p.BytesDown) }},
+	{"Bytes up a second", nil, func(o sim.Outcome, p sim.Player) (float64, bool) { return rate(o, p.BytesUp) }},
+}
+
+func rivals(o sim.Outcome) bool { return len(o.Players) > 1 }
+
+func percent(part, whole int) (float64, bool) {
+	return 100 * float64(part) / float64(max(whole, 1)), whole > 0
+}
+
+func goldenShare(o sim.Outcome, p sim.Player) (float64, bool) {
+	all := 0
+	for _, other := range o.Players {
+		all += other.SharedSlices
+	}
+	return percent(p.SharedSlices, all)
+}
+
+func rate(o sim.Outcome, bytes int64) (float64, bool) {
+	return float64(bytes) / max(o.Recording.End-server.StartTime(), time.Second).Seconds(), true
+}
+
+// A Table gathers matches that differ only in their seed. The zero value is empty.
+type Table struct {
+	first   sim.Outcome
+	last    game.Seed
+	matches int
+	values  [len(measures)][game.MaxPlayers][]float64
+}
+
+// Add takes in one match.
+func (t *Table) Add(o sim.Outcome) {
+	if t.matches++; t.matches == 1 {
+		t.first = o
+	}
+	t.last = o.Seed
+	for row, m := range measures {
+		for _, p := range o.Players {
+			if value, ok := m.value(o, p); ok {
+				t.values[row][p.Seat] = append(t.values[row][p.Seat], value)
+			}
+		}
+	}
+}
+
+// String returns the table, with a column for each player.
+func (t *Table) String() string {
+	o := t.first
+	heading := fmt.Sprintf("One match of %v, seed %d.", o.Mode, o.Seed)
+	if t.matches > 1 {
+		heading = fmt.Sprintf("%d matches of %v, seeds %d to %d: means, with 95%% confidence intervals.", t.matches, o.Mode, o.Seed, t.last)
+	}
+	rows := [][]string{{""}, {"Played by"}, {"Latency"}, {"Netcode"}}
+	for _, in := range o.Recording.Inputs {
+		if in.Kind != server.Joined {
+			continue
+		}
+		by := "the script"
+		if in.Profile.Bot {
+			by = "a bot"
+		}
+		for row, cell := range []string{in.Profile.Name, by, game.Millis(in.Profile.Link.Latency).String(), in.Profile.Netcode.String()} {
+			rows[row] = append(rows[row], cell)
+		}
+	}
+	for i, m := range measures {
+		if m.shown != nil && !m.shown(o) {
+			continue
+		}
+		row := []string{m.name}
+		for _, p := range o.Players {
+			row = append(row, cell(stats.Summarise(t.values[i][p.Seat])))
+		}
+		rows = append(rows, row)
+	}
+	return heading + "\n\n" + align(rows)
+}
+
+func cell(s stats.Summary) string {
+	switch {
+	case s.N == 0:
+		return "-"
+	case s.HasInterval():
+		return fmt.Sprintf("%.1f ± %.1f", s.Mean, s.Margin())
+	}
+	return strings.TrimSuffix(fmt.Sprintf("%.1f", s.Mean), ".0")
+}
+
+// align pads by the width on screen, which text/tabwriter does not know.
+func align(rows [][]string) string {
+	widths := make([]int, len(rows[0]))
+	for _, row := range rows {
+		for i, cell := range row {
+			widths[i] = max(widths[i], uniseg.StringWidth(cell))
+		}
+	}
+	var b strings.Builder
+	for _, row := range rows {
+		for i, cell := range row {
+			if pad := strings.Repeat(" ", widths[i]-uniseg.StringWidth(cell)); i == 0 {
+				b.WriteString(cell + pad)
+			} else {
+				b.WriteString("   " + pad + cell)
+			}
+		}
+		b.WriteByte('\n')
+	}
+	return b.String()
+}
