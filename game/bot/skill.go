@@ -45,6 +45,6 @@ type body struct {
 // techniques rests on their not being adjusted to suit it.
 var bodies = [...]body{
 	Novice:  {320 * time.Millisecond, 80 * engine.Cell, 3 * engine.Cell, 130 * time.Millisecond},
-	Average: {250 * time.Millisecond, 120 * engine.Cell, 2 * engine.Cell, 80 * time.Millisecond},
+	Average: {260 * time.Millisecond, 105 * engine.Cell, 9 * engine.Cell / 4, 100 * time.Millisecond},
 	Expert:  {190 * time.Millisecond, 170 * engine.Cell, 5 * engine.Cell / 4, 50 * time.Millisecond},
 }
