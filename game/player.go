@@ -91,3 +91,12 @@ func CleanText(text string) string {
 		return r
 	}, text)
 }
+
+// CleanLines is CleanText for text that keeps its line breaks.
+func CleanLines(text string) string {
+	lines := strings.Split(text, "\n")
+	for i, line := range lines {
+		lines[i] = CleanText(line)
+	}
+	return strings.Join(lines, "\n")
+}

@@ -179,6 +179,9 @@ type Dismissal string
 
 func (d Dismissal) Error() string { return string(d) }
 
+// ErrStudy means that the server has no room to play in, and hosts a study instead.
+var ErrStudy = errors.New("this server hosts a study")
+
 // Err returns why the phase is Closed, or nil if Close was called first.
 func (c *Client) Err() error { return c.err }
 

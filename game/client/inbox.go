@@ -96,6 +96,8 @@ func (c *Client) handle(msg wire.Message) {
 	switch msg := msg.(type) {
 	case *wire.Bye:
 		c.fail(Dismissal(msg.Reason))
+	case *wire.Prompt:
+		c.fail(ErrStudy)
 	case *wire.Welcome:
 		c.phase, c.seat = Waiting, msg.Seat
 		c.loop = engine.NewLoop(c.now-engine.Tick(1).Duration(), -1)

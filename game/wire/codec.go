@@ -130,7 +130,7 @@ func signed[T ~int32 | ~int64](c *coder, v *T, limit T) {
 }
 
 // list codes a slice's length, and then each of its items.
-func list[T Standing | Member | SwordAt | game.PlayerResult](c *coder, items *[]T, limit int, item func(*coder, *T)) {
+func list[T Standing | Member | SwordAt | game.PlayerResult | string](c *coder, items *[]T, limit int, item func(*coder, *T)) {
 	n := len(*items)
 	unsigned(c, &n, limit)
 	if c.reading {

@@ -55,6 +55,9 @@ const (
 	KindKudos
 	KindScore
 	KindOver
+	KindPrompt
+	KindSummons
+	KindAnswer
 )
 
 var kinds = [...]struct {
@@ -90,6 +93,9 @@ var kinds = [...]struct {
 	KindKudos:      {"kudos", func() Message { return new(Kudos) }},
 	KindScore:      {"score", func() Message { return new(Score) }},
 	KindOver:       {"over", func() Message { return new(Over) }},
+	KindPrompt:     {"prompt", func() Message { return new(Prompt) }},
+	KindSummons:    {"summons", func() Message { return new(Summons) }},
+	KindAnswer:     {"answer", func() Message { return new(Answer) }},
 }
 
 // Kinds returns every kind.
