@@ -1,0 +1,28 @@
+// Package job is what the runner and its headless program agree on.
+//
+// They talk through two files in the program's working folder. A lab file can
+// print, and read standard input, but it cannot open a file. So it can neither
+// see the script nor write the reply.
+package job
+
+import "github.com/fruitninjas/fruitninjas/labs/sim/script"
+
+// The names of the files.
+const (
+	ScriptFile = "script.toml"
+	ReplyFile  = "reply.gob"
+)
+
+// MaxMemory is the most that a session may keep, in bytes.
+const MaxMemory = 256 << 20
+
+// A Reply is a trace, or why there is none.
+type Reply struct {
+	Trace     *script.Trace
+	BadScript string // the script is at fault
+	Broke     string // the session could not go on
+}
+
+// ExitCannotReply is the program's exit status when it cannot write the reply,
+// as on a full disk.
+const ExitCannotReply = 3

@@ -1,0 +1,105 @@
+package runner
+
+import (
+	"context"
+	"errors"
+	"io"
+	"sync"
+	"time"
+)
+
+// maxOutput is how much a process may print.
+const maxOutput = 16 << 20
+
+// limits bound one process.
+type limits struct {
+	cpu    time.Duration
+	clock  time.Duration // a backstop, for a process that sleeps
+	memory int64
+}
+
+type process struct {
+	args, env []string
+	dir       string
+	limits    limits
+	echo      io.Writer // may be nil
+}
+
+// An ending is how a process ended.
+type ending struct {
+	ok            bool
+	late, flooded bool
+	code          int
+	status        string
+	stderr        string // the last of it
+}
+
+var errFlood = errors.New("too much output")
+
+// run returns an error only if the process could not start, or ctx ended.
+func (p process) run(ctx context.Context) (ending, error) {
+	timed, release := context.WithTimeout(ctx, p.limits.clock)
+	defer release()
+	running, stop := context.WithCancelCause(timed)
+	defer stop(nil)
+
+	out := &output{echo: p.echo, flood: func() { stop(errFlood) }}
+	cmd := limitedCommand(running, p.limits, p.args)
+	cmd.Dir, cmd.Env = p.dir, p.env
+	cmd.Stdout, cmd.Stderr = stream{out, false}, stream{out, true}
+	cmd.WaitDelay = 10 * time.Second
+	err := cmd.Run()
+	if ctx.Err() != nil {
+		return ending{}, ctx.Err()
+	}
+	state := cmd.ProcessState
+	if state == nil {
+		return ending{}, err
+	}
+	// The system's count of the time, by which it kills, is a little coarser than ours.
+	spent := state.UserTime()+state.SystemTime() > p.limits.cpu*3/4
+	flooded := out.total > maxOutput
+	return ending{
+		ok:      state.Success() && !flooded,
+		late:    timed.Err() != nil || spent && !state.Exited(),
+		flooded: flooded,
+		code:    state.ExitCode(),
+		status:  state.String(),
+		stderr:  string(out.tail),
+	}, nil
+}
+
+// An output counts what a process prints, and keeps the end of its stderr.
+type output struct {
+	echo  io.Writer
+	flood func()
+
+	mu    sync.Mutex
+	total int
+	tail  []byte
+}
+
+type stream struct {
+	*output
+	keep bool
+}
+
+func (s stream) Write(data []byte) (int, error) {
+	const tailBytes = 64 << 10
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	if s.total += len(data); s.total > maxOutput {
+		s.flood()
+		return len(data), nil
+	}
+	if s.echo != nil {
+		_, _ = s.echo.Write(data) // a closed terminal must not change the result
+	}
+	if s.keep {
+		if len(s.tail) > 2*tailBytes {
+			s.tail = append(s.tail[:0], s.tail[len(s.tail)-tailBytes:]...)
+		}
+		s.tail = append(s.tail, data...)
+	}
+	return len(data), nil
+}

@@ -1,0 +1,134 @@
+package runner
+
+import (
+	"errors"
+	"fmt"
+	"go/ast"
+	"go/parser"
+	"go/scanner"
+	"go/token"
+	"maps"
+	"path"
+	"regexp"
+	"slices"
+	"strconv"
+	"strings"
+)
+
+// MaxFileBytes is the size of the largest lab file.
+const MaxFileBytes = 256 << 10
+
+// A rule narrows what a lab file may take from a package.
+type rule struct {
+	only, except []string
+	why          string
+}
+
+func (r rule) allows(name string) bool {
+	return (r.only == nil || slices.Contains(r.only, name)) && !slices.Contains(r.except, name)
+}
+
+// allowed is every package that a lab file may import. What is left of them
+// reaches no file, socket, process, clock or source of chance.
+var allowed = map[string]rule{
+	"bytes": {}, "cmp": {}, "container/heap": {}, "container/list": {}, "container/ring": {},
+	"errors": {}, "fmt": {}, "iter": {}, "maps": {}, "math": {}, "math/bits": {},
+	"slices": {}, "sort": {}, "strconv": {}, "strings": {}, "unicode": {}, "unicode/utf8": {},
+	"sync": {only: []string{"Mutex", "RWMutex", "Once"}, why: "the game calls a lab file from one goroutine"},
+	"time": {
+		except: []string{"Now", "Since", "Until", "Sleep", "After", "AfterFunc", "Tick", "NewTicker", "NewTimer", "LoadLocation"},
+		why:    "sessions run in virtual time, so use the time that the game passes in",
+	},
+	module + "/engine": {},
+	module + "/game":   {},
+	module + "/netmgr": {only: []string{"Socket", "All"}, why: "send through the function that the game passes in"},
+}
+
+var directive = regexp.MustCompile(`^(//go:\w*|//line |/\*line |//export |//\s*\+build)`)
+
+// Vet returns a [*Fault] if the source of a lab file does not parse, or uses
+// what a lab file may not. The name is the file's path in the tree.
+func Vet(name string, source []byte) error {
+	_, err := vet(name, source)
+	return err
+}
+
+// vet also reports whether the file has a map or a select, whose order Go
+// leaves to chance.
+func vet(name string, source []byte) (chancy bool, err error) {
+	if len(source) > MaxFileBytes {
+		return false, fault(Refused, fmt.Sprintf("%s is larger than the limit of %d KiB", name, MaxFileBytes>>10))
+	}
+	v := vetter{positions: token.NewFileSet(), imports: map[string]rule{}}
+	file, err := parser.ParseFile(v.positions, name, source, parser.ParseComments|parser.SkipObjectResolution)
+	if list, ok := errors.AsType[scanner.ErrorList](err); ok {
+		return false, fault(Compile, list[0].Error()) // the rest mostly follow from the first
+	}
+	if want := path.Base(path.Dir(name)); file.Name.Name != want {
+		return false, fault(Compile, fmt.Sprintf("%s: the package is %s, and must be %s", name, file.Name.Name, want))
+	}
+	for _, group := range file.Comments {
+		for _, comment := range group.List {
+			if found := directive.FindString(comment.Text); found != "" {
+				v.refuse(comment, "%s is a compiler directive", strings.TrimSpace(found))
+			}
+		}
+	}
+	for _, spec := range file.Imports {
+		v.checkImport(spec)
+	}
+	ast.Inspect(file, v.checkNode)
+
+	if v.unlisted {
+		list := strings.ReplaceAll(strings.Join(slices.Sorted(maps.Keys(allowed)), ", "), module+"/", "")
+		v.refusals = append(v.refusals, "A lab file may import "+list+".")
+	}
+	if v.refusals != nil {
+		return false, fault(Refused, v.refusals...)
+	}
+	return v.chancy, nil
+}
+
+type vetter struct {
+	positions *token.FileSet
+	imports   map[string]rule // by the name that the file uses
+	refusals  []string
+	unlisted  bool
+	chancy    bool
+}
+
+func (v *vetter) refuse(at ast.Node, format string, args ...any) {
+	p := v.positions.PositionFor(at.Pos(), false)
+	v.refusals = append(v.refusals, fmt.Sprintf("%s:%d: %s", p.Filename, p.Line, fmt.Sprintf(format, args...)))
+}
+
+func (v *vetter) checkImport(spec *ast.ImportSpec) {
+	imported, _ := strconv.Unquote(spec.Path.Value) // the parser has checked it
+	name := path.Base(imported)
+	if spec.Name != nil {
+		name = spec.Name.Name
+	}
+	switch r, ok := allowed[imported]; {
+	case !ok:
+		v.refuse(spec, "the import of %q is not allowed", imported)
+		v.unlisted = true
+	case name == "." && r.why != "": // its names could not be told from the file's own
+		v.refuse(spec, "import %q without the dot", imported)
+	default:
+		v.imports[name] = r
+	}
+}
+
+func (v *vetter) checkNode(node ast.Node) bool {
+	switch n := node.(type) {
+	case *ast.GoStmt:
+		v.refuse(n, "a goroutine would run outside the game's time: do the work when the game calls")
+	case *ast.MapType, *ast.SelectStmt:
+		v.chancy = true
+	case *ast.SelectorExpr:
+		if x, ok := n.X.(*ast.Ident); ok && !v.imports[x.Name].allows(n.Sel.Name) {
+			v.refuse(n, "%s.%s is not allowed: %s", x.Name, n.Sel.Name, v.imports[x.Name].why)
+		}
+	}
+	return true
+}
