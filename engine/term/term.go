@@ -8,9 +8,11 @@
 package term
 
 import (
+	"cmp"
 	"errors"
 	"fmt"
 	"io"
+	"runtime/debug"
 	"sync"
 
 	tea "github.com/charmbracelet/bubbletea"
@@ -41,24 +43,29 @@ type Config struct {
 	Term          string // its TERM
 	Display       engine.Display
 	Width, Height int
+	// MaxWidth and MaxHeight, if set, lower the constants of those names.
+	MaxWidth, MaxHeight int
 }
 
-// A Terminal is an open terminal. Resize may be called from any goroutine; the
-// other methods belong to one.
+// A Terminal is an open terminal. Resize and Close may be called from any
+// goroutine; the other methods belong to one.
 type Terminal struct {
 	screen  tcell.Screen
 	display engine.Display
 	canvas  engine.Canvas
+	limit   tea.WindowSizeMsg
 
 	events  chan tea.Msg
 	resized chan struct{}
 	dirty   chan struct{}
 	stop    chan struct{}
+	faults  chan string // panics of the goroutines that decode and write
+	halt    func()      // closes stop
 	running sync.WaitGroup
 	closing sync.Once
 
 	mu            sync.Mutex
-	width, height int
+	width, height int           // of the window, which may be over the limit
 	latest        engine.Canvas // the frame to be written next
 	garbled       bool          // a resize has left the screen in an unknown state
 }
@@ -112,21 +119,41 @@ func open(conn io.ReadWriter, tty *modeTTY, cfg Config) (*Terminal, error) {
 		resized: make(chan struct{}, 1),
 		dirty:   make(chan struct{}, 1),
 		stop:    make(chan struct{}),
+		faults:  make(chan string, 2),
+		limit:   tea.WindowSizeMsg{Width: min(cmp.Or(cfg.MaxWidth, MaxWidth), MaxWidth), Height: min(cmp.Or(cfg.MaxHeight, MaxHeight), MaxHeight)},
+		width:   cfg.Width,
+		height:  cfg.Height,
 	}
-	t.width, t.height = clampSize(cfg.Width, cfg.Height)
+	t.halt = sync.OnceFunc(func() { close(t.stop) })
 	chunks := make(chan []byte)
 	go t.read(conn, chunks)
-	t.running.Go(func() { t.decode(chunks) })
-	t.running.Go(func() { t.write(conn, &painter{synchronise: info.Mouse != ""}) })
+	t.start(func() { t.decode(chunks) })
+	t.start(func() { t.write(conn, &painter{synchronise: info.Mouse != ""}) })
 	return t, nil
+}
+
+// start runs f in the background. If it panics, the events end and Close
+// panics instead, where the owner can recover and the terminal is restored.
+func (t *Terminal) start(f func()) {
+	t.running.Go(func() {
+		defer func() {
+			if cause := recover(); cause != nil {
+				t.faults <- fmt.Sprintf("%v\n\n%s", cause, debug.Stack())
+				t.halt()
+			}
+		}()
+		f()
+	})
 }
 
 // Close restores the terminal. Defer it, so that a panic does too.
 func (t *Terminal) Close() {
 	t.closing.Do(func() {
-		close(t.stop)
+		t.halt()
 		t.running.Wait()
-		t.screen.Fini()
+		if t.screen.Fini(); len(t.faults) > 0 {
+			panic(<-t.faults)
+		}
 	})
 }
 
@@ -137,23 +164,26 @@ func (t *Terminal) Events() <-chan tea.Msg { return t.events }
 // Resize records that the window has a new size.
 func (t *Terminal) Resize(width, height int) {
 	t.mu.Lock()
-	t.width, t.height = clampSize(width, height)
+	t.width, t.height = width, height
 	t.garbled = true
 	t.mu.Unlock()
 	signal(t.resized)
 }
 
-func clampSize(width, height int) (int, int) {
-	if width <= 0 || height <= 0 {
-		return 80, 24 // it does not know its size
-	}
-	return min(width, MaxWidth), min(height, MaxHeight)
-}
-
 func (t *Terminal) size() tea.WindowSizeMsg {
 	t.mu.Lock()
 	defer t.mu.Unlock()
-	return tea.WindowSizeMsg{Width: t.width, Height: t.height}
+	if t.width <= 0 || t.height <= 0 {
+		return tea.WindowSizeMsg{Width: 80, Height: 24} // it does not know its size
+	}
+	return tea.WindowSizeMsg{Width: min(t.width, t.limit.Width), Height: min(t.height, t.limit.Height)}
+}
+
+// Cropped reports whether the window is over the limit, and so partly unused.
+func (t *Terminal) Cropped() bool {
+	t.mu.Lock()
+	defer t.mu.Unlock()
+	return t.width > t.limit.Width || t.height > t.limit.Height
 }
 
 // Display returns what the terminal is taken to be able to show.
@@ -187,14 +217,18 @@ func (t *Terminal) write(w io.Writer, p *painter) {
 			return
 		case <-t.dirty:
 		}
-		t.mu.Lock()
-		frame := p.paint(&t.latest, t.garbled)
-		t.garbled = false
-		t.mu.Unlock()
-		if len(frame) > 0 {
+		if frame := t.paint(p); len(frame) > 0 {
 			_, _ = w.Write(frame) // the reader reports a dead terminal
 		}
 	}
+}
+
+func (t *Terminal) paint(p *painter) []byte {
+	t.mu.Lock()
+	defer t.mu.Unlock()
+	garbled := t.garbled
+	t.garbled = false
+	return p.paint(&t.latest, garbled)
 }
 
 func signal(c chan<- struct{}) {

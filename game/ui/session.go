@@ -26,7 +26,10 @@ type Session struct {
 	// FrameGap is the average time between frames of play, at the least. A host
 	// of many sessions sets it to a tick.
 	FrameGap time.Duration
-	Results  []game.Result // of the matches so far, oldest first
+	// SSHRoundTrip, which is nil for a local player, returns the real round
+	// trip to the terminal. It adds to the ping, and no technique can hide it.
+	SSHRoundTrip func() time.Duration
+	Results      []game.Result // of the matches so far, oldest first
 
 	scenery view.Scenery
 }

@@ -1,0 +1,140 @@
+package sshd
+
+import (
+	"fmt"
+	"io"
+	"net"
+	"net/netip"
+	"sync"
+	"time"
+
+	"golang.org/x/time/rate"
+)
+
+// Limits bound what visitors can cost the host. Start from DefaultLimits.
+type Limits struct {
+	Connections int // in all
+	PerAddress  int // from one IPv4 address, or one IPv6 /64
+	// Handshake is the time from connecting to asking for the game. It includes
+	// the time that a newcomer takes to accept the host key.
+	Handshake time.Duration
+	Idle      time.Duration // without a key or a move of the mouse
+	Stall     time.Duration // without an answer from the visitor's ssh
+	// InputRate is in bytes a second, SSH's own included. Four seconds' worth
+	// may come at once.
+	InputRate     int
+	Width, Height int // of the part of a window that is drawn
+}
+
+// DefaultLimits returns limits that suit a large class behind one address.
+func DefaultLimits() Limits {
+	return Limits{
+		Connections: 300, PerAddress: 200,
+		Handshake: 2 * time.Minute, Idle: 30 * time.Minute, Stall: 30 * time.Second,
+		InputRate: 64 << 10, Width: 250, Height: 80,
+	}
+}
+
+// maxRefusals is how many connections past a limit are kept long enough to be
+// told so, which takes a whole handshake. One address may have half of them.
+const maxRefusals = 64
+
+// A door counts connections.
+type door struct {
+	limits Limits
+
+	mu                sync.Mutex
+	admitted, refused tally
+}
+
+type tally struct {
+	all int
+	by  map[netip.Prefix]int
+}
+
+func (t *tally) add(from netip.Prefix, n int) {
+	if t.by == nil {
+		t.by = map[netip.Prefix]int{}
+	}
+	t.all += n
+	if t.by[from] += n; t.by[from] == 0 {
+		delete(t.by, from)
+	}
+}
+
+// A pass is one connection's place in the count.
+type pass struct {
+	from    netip.Prefix
+	tally   *tally
+	refusal error // the limit that it is past, if any
+}
+
+// enter counts a connection, or reports false if there is no room even to refuse it.
+func (d *door) enter(addr net.Addr) (pass, bool) {
+	d.mu.Lock()
+	defer d.mu.Unlock()
+	p := pass{from: network(addr), tally: &d.admitted}
+	switch {
+	case d.admitted.all >= d.limits.Connections:
+		p.refusal = fmt.Errorf("the server has its limit of %d visitors: try again soon", d.limits.Connections)
+	case d.admitted.by[p.from] >= d.limits.PerAddress:
+		p.refusal = fmt.Errorf("the server has its limit of %d visitors from your address: try again soon", d.limits.PerAddress)
+	}
+	if p.refusal != nil {
+		if p.tally = &d.refused; d.refused.all >= maxRefusals || d.refused.by[p.from] >= maxRefusals/2 {
+			return p, false
+		}
+	}
+	p.tally.add(p.from, 1)
+	return p, true
+}
+
+func (d *door) leave(p pass) {
+	d.mu.Lock()
+	defer d.mu.Unlock()
+	p.tally.add(p.from, -1)
+}
+
+// network returns what counts as one address. An IPv6 host may use any in its /64.
+func network(addr net.Addr) netip.Prefix {
+	from, _ := netip.ParseAddrPort(addr.String())
+	ip, bits := from.Addr().Unmap(), 64
+	if ip.Is4() {
+		bits = 32
+	}
+	prefix, _ := ip.Prefix(bits)
+	return prefix
+}
+
+// A meteredConn calls flooded when its input is over the rate. It counts below
+// SSH, so a flood of resizes or requests is one too.
+type meteredConn struct {
+	net.Conn
+	rate    *rate.Limiter
+	flooded func()
+}
+
+func (c meteredConn) Read(p []byte) (int, error) {
+	n, err := c.Conn.Read(p)
+	if !c.rate.AllowN(time.Now(), n) {
+		c.flooded()
+	}
+	return n, err
+}
+
+// A watchedReader winds a timer back whenever there is input.
+type watchedReader struct {
+	io.Reader
+	timer *time.Timer
+	after time.Duration
+}
+
+func (r watchedReader) Read(p []byte) (int, error) {
+	n, err := r.Reader.Read(p)
+	if n > 0 {
+		r.timer.Reset(r.after)
+	} else if err != nil {
+		r.timer.Stop()
+	}
+	return n, err
+}
