@@ -15,15 +15,17 @@ import (
 // An actor is a client whose hand follows the script, or a bot.
 type actor struct {
 	*client.Client
-	bot    *bot.Bot
-	gauge  *sim.Gauge
-	origin *time.Duration // when the server's clock reads 0
-	view   View
+	bot     *bot.Bot
+	gauge   *sim.Gauge
+	origin  *time.Duration // when the server's clock reads 0
+	view    View
+	updates *int // counts them, for the tap
 
-	moves   []move // yet to be made
-	hand    engine.Vec
-	glide   glide
-	samples int // that the client has sent
+	moves    []move // yet to be made
+	hand     engine.Vec
+	glide    glide
+	samples  int         // that the client has sent
+	backdate engine.Tick // taken off the tick that each claims
 	// A stroke through a fruit takes two samples: one on each side of it.
 	stroke   *engine.Segment
 	strokeAt int // samples, when it began
@@ -39,6 +41,7 @@ type glide struct {
 }
 
 func (a *actor) Update(now time.Duration) {
+	*a.updates++
 	if a.bot != nil {
 		a.bot.Update(now)
 		a.hand = a.bot.Hand()
@@ -97,6 +100,8 @@ func (a *actor) begin(m move, now time.Duration) bool {
 		if f, ok := findFruit(a.Scene(now), m.through); ok {
 			a.glide, a.stroke, a.strokeAt = glide{}, new(across(f)), a.samples
 		}
+	case m.backdate != nil:
+		a.backdate = *m.backdate
 	case m.to == nil:
 		a.glide = glide{}
 		a.Press(m.key)

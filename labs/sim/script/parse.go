@@ -188,10 +188,13 @@ func (r *reader) move(t *tomlfile.Table) {
 	if t.Has("to") {
 		m.to = new(place(t, "to"))
 	}
+	if t.Has("backdate") {
+		m.backdate = new(engine.Tick(t.Int("backdate", 0, -maxDelay, maxDelay)))
+	}
 	r.last = max(r.last, m.tick+m.over)
 	switch {
-	case given(t, "to", "through", "key") != 1:
-		t.Fail("", "a move takes exactly one of to, through and key")
+	case given(t, "to", "through", "key", "backdate") != 1:
+		t.Fail("", "a move takes exactly one of to, through, key and backdate")
 	case m.through == 0 && t.Has("after"):
 		t.Fail("after", "this goes with through")
 	case m.to == nil && t.Has("over") || m.over < 0:

@@ -172,11 +172,14 @@ func (p *performance) admit(tick engine.Tick) error {
 func (p *performance) enter(seat game.Seat, near, far *netmgr.Conn) {
 	who, now := p.players[seat], p.session.Now
 	a := &actor{
-		gauge: sim.NewGauge(), origin: &p.origin, view: View{Name: who.name},
+		gauge: sim.NewGauge(), origin: &p.origin, view: View{Name: who.name}, updates: &p.tap.updates[seat],
 		moves: who.moves, hand: game.NewSword().Pos,
 		drawn: make(map[game.FruitID]time.Duration), settled: make(map[game.FruitID]bool),
 	}
 	a.gauge.Port.Trace = func(now time.Duration, _ netmgr.Socket, sent bool, m wire.Message) {
+		if sample, ok := m.(*wire.Sample); ok {
+			sample.Tick -= a.backdate // before it is encoded, as a cheat would
+		}
 		a.hear(m)
 		p.tap.note(now, seat, sent, sent, m)
 	}

@@ -42,14 +42,15 @@ type player struct {
 	moves       []move // in order
 }
 
-// A move is one thing that a hand does. It has one of to, through and key.
+// A move is one thing that a hand does. It has one of to, through, key and backdate.
 type move struct {
-	tick    engine.Tick
-	to      *engine.Vec
-	over    engine.Tick
-	through game.FruitID
-	after   time.Duration // since that fruit was first drawn
-	key     engine.Key
+	tick     engine.Tick
+	to       *engine.Vec
+	over     engine.Tick
+	through  game.FruitID
+	after    time.Duration // since that fruit was first drawn
+	key      engine.Key
+	backdate *engine.Tick // from now on, samples claim a tick this much earlier
 }
 
 // A change is new treatment for a seat, or a new delay for a socket.

@@ -100,6 +100,7 @@ type Message struct {
 	Sent     time.Duration
 	Received time.Duration // netmgr.Never if it never was
 	Arrival  int           // its place, from 1, among all that were received
+	Update   int           // which of its client's updates took it in, if it went down
 }
 
 // Decode returns the message itself, or nil if Payload is not one.
@@ -114,6 +115,7 @@ type tap struct {
 	messages []Message
 	inFlight map[letter][]int // indexes of messages
 	arrivals int
+	updates  [game.MaxPlayers]int // that each client has begun
 }
 
 // A letter tells a message from all but its identical copies.
@@ -130,14 +132,17 @@ func (t *tap) note(now time.Duration, seat game.Seat, up, sent bool, m wire.Mess
 	waiting := t.inFlight[l]
 	if sent {
 		t.inFlight[l] = append(waiting, len(t.messages))
-		t.messages = append(t.messages, Message{seat, up, wire.KindOf(m), []byte(l.payload), now, netmgr.Never, 0})
+		t.messages = append(t.messages, Message{seat, up, wire.KindOf(m), []byte(l.payload), now, netmgr.Never, 0, 0})
 		return
 	}
 	if len(waiting) == 0 {
 		return
 	}
 	t.arrivals++
-	t.messages[waiting[0]].Received, t.messages[waiting[0]].Arrival = now, t.arrivals
+	arrival := &t.messages[waiting[0]]
+	if arrival.Received, arrival.Arrival = now, t.arrivals; !up {
+		arrival.Update = t.updates[seat]
+	}
 	if t.inFlight[l] = waiting[1:]; len(waiting) == 1 {
 		delete(t.inFlight, l)
 	}
