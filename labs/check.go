@@ -1,0 +1,100 @@
+package labs
+
+import (
+	"context"
+	"fmt"
+	"math"
+	"slices"
+
+	"github.com/fruitninjas/fruitninjas/game"
+	"github.com/fruitninjas/fruitninjas/labs/internal/check"
+	"github.com/fruitninjas/fruitninjas/labs/sim/script"
+)
+
+// A Runner plays a script with the student's code.
+type Runner func(ctx context.Context, toml []byte) (*script.Trace, error)
+
+// A Report is how one lab's checks went.
+type Report struct {
+	Results []Result
+	// Err is why a script could not be played to its end, as after a panic. The
+	// lab then earns nothing, and the last Result is that script's.
+	Err error
+}
+
+// A Result is how one check went.
+type Result struct {
+	Name      string // short, and fit for a file name
+	Title     string // what is checked
+	Weight    int    // its share of the lab, out of the sum of all
+	Passed    bool
+	Diagnosis string // what went wrong, and the likely mistake
+	Timeline  string // the messages that led up to it, if any bear on it
+	Script    []byte // for ninjas sim, if the check has one
+}
+
+// Passed reports whether every check passed.
+func (r Report) Passed() bool {
+	_, failed := r.FirstFailure()
+	return r.Err == nil && len(r.Results) > 0 && !failed
+}
+
+// FirstFailure returns the failed check that is best looked at first.
+func (r Report) FirstFailure() (Result, bool) {
+	if r.Err != nil && len(r.Results) > 0 {
+		return r.Results[len(r.Results)-1], true
+	}
+	if i := slices.IndexFunc(r.Results, func(c Result) bool { return !c.Passed }); i >= 0 {
+		return r.Results[i], true
+	}
+	return Result{}, false
+}
+
+// Score returns how many of a lab's points were earned, to two decimal places.
+func (r Report) Score(points float64) float64 {
+	earned, total := 0, 0
+	for _, c := range r.Results {
+		if total += c.Weight; c.Passed {
+			earned += c.Weight
+		}
+	}
+	if r.Err != nil || total == 0 {
+		return 0
+	}
+	return math.Round(100*points*float64(earned)/float64(total)) / 100
+}
+
+// Check has run play the lab's scripts, and judges what happened in this
+// process. The seed decides the scripts' latencies, and all other chance.
+func (l Lab) Check(ctx context.Context, seed game.Seed, run Runner) Report {
+	if l.checks == nil {
+		return Report{Err: fmt.Errorf("the %s lab has no code to check", l.Name)}
+	}
+	var report Report
+	checks := l.checks(check.NewDice(seed))
+	traces := make(map[string]*script.Trace) // several checks may look at one script
+	begun := false
+	for _, c := range checks {
+		result := Result{Name: c.Name, Title: c.Title, Weight: c.Weight, Script: []byte(c.Script)}
+		if traces[c.Script] == nil {
+			traces[c.Script], report.Err = run(ctx, result.Script)
+		}
+		if report.Err == nil {
+			result.Diagnosis, result.Timeline, report.Err = c.Run(traces[c.Script])
+		}
+		if report.Err != nil {
+			result.Diagnosis = check.Crashed(report.Err)
+			report.Results = append(report.Results, result)
+			return report
+		}
+		result.Passed = result.Diagnosis == ""
+		begun = begun || result.Passed && !c.Safeguard
+		report.Results = append(report.Results, result)
+	}
+	for i := range report.Results {
+		if r := &report.Results[i]; r.Passed && !begun {
+			r.Passed, r.Diagnosis = false, "Doing nothing passes this too, so it counts only once one of the other checks passes."
+		}
+	}
+	return report
+}

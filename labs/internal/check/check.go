@@ -1,0 +1,105 @@
+// Package check holds the labs' checks. Each is a script, and a judge that looks
+// at the trace of it: what was sent, drawn and decided. A judge never calls a
+// technique, so it accepts any code that behaves well.
+package check
+
+import (
+	"fmt"
+	"math"
+	"strings"
+	"time"
+
+	"github.com/fruitninjas/fruitninjas/engine"
+	"github.com/fruitninjas/fruitninjas/game"
+	"github.com/fruitninjas/fruitninjas/game/wire"
+	"github.com/fruitninjas/fruitninjas/labs/sim/script"
+	"github.com/fruitninjas/fruitninjas/netmgr"
+)
+
+// A Check is one thing that a lab must get right.
+type Check struct {
+	Name, Title string
+	Weight      int
+	// A Safeguard checks that nothing was broken, so a stub passes it too.
+	Safeguard bool
+	Script    string
+	judge     judge
+}
+
+// A judge returns nil if all is well.
+type judge func(*script.Trace) *fault
+
+// A fault is what a judge found wrong.
+type fault struct {
+	tick  engine.Tick
+	about func(script.Message) bool // the messages that bear on it
+	text  string
+}
+
+func faultf(tick engine.Tick, about func(script.Message) bool, format string, args ...any) *fault {
+	return &fault{tick, about, fmt.Sprintf(format, args...)}
+}
+
+// Run judges a trace of the check's script. The diagnosis is empty if it passes.
+func (c Check) Run(t *script.Trace) (diagnosis, timeline string, err error) {
+	defer func() { // the trace was made by code that we do not trust
+		if p := recover(); p != nil {
+			err = fmt.Errorf("the session left a trace that makes no sense: %v", p)
+		}
+	}()
+	f := c.judge(t)
+	if f == nil {
+		return "", "", nil
+	}
+	for seat, view := range t.Views {
+		if view.Lost != "" {
+			f.text += fmt.Sprintf(" (%s was cut off: %.200q.)", names[seat], view.Lost)
+			break
+		}
+	}
+	return f.text, t.Timeline(f.tick, f.about), nil
+}
+
+// Crashed is the diagnosis of a script that could not be played to its end.
+func Crashed(err error) string {
+	text := err.Error()
+	switch {
+	case strings.Contains(text, "time is stuck"):
+		return "The game hung: a delay queue's Next says that something is due, but Release does not remove it. " +
+			"Is an item that is due exactly now released? Does Next look at the same item as Release?"
+	case strings.Contains(text, "never heard"):
+		return "Not even the first message got through. Does the delay queue's Release return what was pushed, and Next report it?"
+	}
+	return "The session did not finish: " + text
+}
+
+// inTicks returns a time in ticks, with the fraction.
+func inTicks(d time.Duration) float64 { return d.Seconds() * engine.TickRate }
+
+func millis(d time.Duration) float64 { return float64(d) / float64(time.Millisecond) }
+
+func near(a, b, within float64) bool { return math.Abs(a-b) <= within }
+
+// short writes a number with at most one decimal.
+func short(n float64) string { return strings.TrimSuffix(fmt.Sprintf("%.1f", n), ".0") }
+
+// messages returns those of one kind to or from a player, in order of sending.
+func messages(t *script.Trace, seat game.Seat, kind wire.Kind) []script.Message {
+	var found []script.Message
+	for _, m := range t.Messages {
+		if m.Seat == seat && m.Kind == kind {
+			found = append(found, m)
+		}
+	}
+	return found
+}
+
+func arrived(m script.Message) bool { return m.Received != netmgr.Never }
+
+// frameAfter returns the tick of the first frame that can show what happened at a time.
+func frameAfter(at time.Duration) engine.Tick { return engine.TicksIn(at-time.Microsecond) + 1 }
+
+// absent is the fault of a player who has no frame at a tick.
+func absent(seat game.Seat, tick engine.Tick) *fault {
+	return faultf(tick, func(m script.Message) bool { return m.Seat == seat }, "%s was not playing at tick %d.", names[seat], tick)
+}

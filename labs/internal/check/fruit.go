@@ -1,0 +1,263 @@
+package check
+
+import (
+	"fmt"
+	"math"
+	"time"
+
+	"github.com/fruitninjas/fruitninjas/engine"
+	"github.com/fruitninjas/fruitninjas/game"
+	"github.com/fruitninjas/fruitninjas/game/client"
+	"github.com/fruitninjas/fruitninjas/game/wire"
+	"github.com/fruitninjas/fruitninjas/labs/sim/script"
+)
+
+// Fruit returns the checks of the fruit lab. No fruit flies until a smoothed
+// ping has had time to settle.
+func Fruit(d *Dice) []Check {
+	const launch, length = settle, settle + 130
+	latency := d.millis(350, 600)
+	one := d.scene("A fruit crosses Ann's screen", "fruit", length)
+	one.player(latency)
+	one.fruit(launch, -3, 12, 0.75)
+
+	latencies := []time.Duration{d.millis(620, 800), 0, d.millis(130, 250)}
+	three := d.scene("Three players, with three latencies, watch one fruit", "fruit", length)
+	for _, latency := range latencies {
+		three.player(latency)
+	}
+	three.fruit(launch, -3, 12, 0.75)
+
+	high, low := d.millis(420, 480), d.millis(150, 220)
+	changing := d.scene("Ann's latency rises, and then falls", "fruit", 2*length)
+	changing.player(low)
+	changing.change(ann, 0, setTime("latency", high))
+	changing.fruit(launch, -3, 12, 0.75)
+	changing.change(ann, length, setTime("latency", low))
+	changing.fruit(length+launch, -3, 12, 0.75)
+
+	strike := d.scene("Ann strikes a fast fruit where she sees it", "fruit", length)
+	strike.player(d.millis(500, 700))
+	strike.fruit(launch, -3, 12, 0.9)
+	strike.move(ann, launch, set("through", 1), setTime("after", d.millis(300, 600)))
+
+	mixed := d.scene("Ann watches a tossed fruit, and Ben's sword", "fruit", length)
+	mixed.player(latency)
+	mixed.player(0)
+	mixed.entry("fruit", set("tick", launch), setPair("from", 10, 26), setPair("velocity", 0.5, -1), setPair("acceleration", 0, 0.025))
+	mixed.glide(ben, 0, 10, 5, 0)
+	mixed.glide(ben, launch, 60, 5, 50)
+
+	return []Check{
+		{Name: "ahead", Title: "fruit is drawn ahead, by a steady amount", Weight: 4, Script: one.String(), judge: steadilyAhead(latency)},
+		{Name: "round-trip", Title: "that amount is the whole round trip", Weight: 6, Script: one.String(), judge: leads(ann, 1, latency)},
+		{Name: "each-link", Title: "each player goes by their own latency", Weight: 4, Script: three.String(), judge: eachLeads(latencies)},
+		{Name: "follows", Title: "the lead follows a change of latency", Weight: 3, Script: changing.String(), judge: leadFollows(high, low)},
+		{Name: "hits", Title: "a stroke at what is drawn slices it", Weight: 3, Script: strike.String(), judge: hits},
+		{Name: "only-fruit", Title: "other players' swords are left alone", Weight: 3, Script: mixed.String(), Safeguard: true, judge: onlyFruit(launch)},
+		{Name: "arcs", Title: "a falling fruit stays on its path", Weight: 2, Script: mixed.String(), Safeguard: true, judge: onPath},
+	}
+}
+
+func flights(seat game.Seat) func(script.Message) bool {
+	return script.Of(seat, wire.KindSpawn, wire.KindMissed, wire.KindSliced, wire.KindPong)
+}
+
+// A sighting is a fruit on a player's screen, or where they had it as it was missed.
+type sighting struct {
+	client.Fruit
+	frame *script.Frame
+	age   float64 // how many ticks into its flight it is drawn, going by how far across it is
+	lead  float64 // how many more than the server had last said
+}
+
+// sightings returns those of one fruit. If it is drawn at all, they are all on the screen.
+func sightings(t *script.Trace, seat game.Seat, id game.FruitID) (all []sighting, drawn bool) {
+	var missed []sighting
+	for i := range t.Views[seat].Frames {
+		frame := &t.Views[seat].Frames[i]
+		sight := func(f client.Fruit) sighting {
+			age := (f.Pos.X - f.Path.Pos.X).Cells() / f.Path.Vel.X.Cells()
+			return sighting{f, frame, age, age - float64(frame.Scene.Tick-f.Path.Start)}
+		}
+		for _, f := range frame.Scene.Fruit {
+			if f.ID == id {
+				all = append(all, sight(f))
+			}
+		}
+		for _, e := range frame.Effects {
+			if e.Kind == client.Missed && e.Fruit.ID == id {
+				missed = append(missed, sight(e.Fruit))
+			}
+		}
+	}
+	if len(all) == 0 {
+		return missed, false
+	}
+	return all, true
+}
+
+// suits accepts a lead that is the round trip, rounded either way. A ping that is
+// a little out is the ping lab's business, so what it showed will do too.
+func (s sighting) suits(latency time.Duration) bool {
+	low, high := inTicks(latency), inTicks(latency)
+	if ms, shown := s.frame.Ping(); shown && near(ms, millis(latency), pingSlack) {
+		low, high = min(low, ms*engine.TickRate/1000), max(high, ms*engine.TickRate/1000)
+	}
+	return s.lead >= math.Floor(low-0.01)-0.05 && s.lead <= math.Ceil(high+0.01)+0.05
+}
+
+// misled names the likely cause of a wrong lead.
+func misled(seat game.Seat, s sighting, latency time.Duration) *fault {
+	trip := inTicks(latency)
+	guess := "is it fixed, and not taken from SetRoundTrip?"
+	switch {
+	case near(s.lead, 0, 0.1):
+		return faultf(s.frame.Tick, flights(seat), "%s's round trip is %s ticks, but the fruit is drawn just where the server last had it. "+
+			"Is the latency stored by SetRoundTrip, and used by Position?", names[seat], short(trip))
+	case s.lead < 0:
+		return faultf(s.frame.Tick, flights(seat), "The fruit is drawn %s ticks behind where the server last had it, which was old already. It must go ahead.", short(-s.lead))
+	case trip == 0:
+	case near(s.lead, trip/2, 1):
+		guess = "half of it? The fruit aged on the way down, and the stroke has yet to travel up."
+	case near(s.lead, trip*2, 2):
+		guess = "twice it? A round trip is both ways already."
+	case near(s.lead, millis(latency), pingSlack):
+		guess = fmt.Sprintf("that is %s ms, so are milliseconds taken as ticks?", short(millis(latency)))
+	case s.lead > 3*trip+engine.TickRate:
+		guess = "is it advanced again on every tick, or is the unit wrong? The lead must not add up, and the object must not change."
+	}
+	return faultf(s.frame.Tick, flights(seat), "On %s's screen the fruit moved %s ticks ahead, but the round trip is %s: %s", names[seat], short(s.lead), short(trip), guess)
+}
+
+func unseen(seat game.Seat) *fault {
+	return faultf(settle+30, flights(seat), "The fruit never appeared on %s's screen.", names[seat])
+}
+
+func steadilyAhead(latency time.Duration) judge {
+	return func(t *script.Trace) *fault {
+		all, drawn := sightings(t, ann, 1)
+		if len(all) == 0 {
+			return unseen(ann)
+		}
+		first, last := all[0], all[len(all)-1]
+		switch {
+		case !drawn || first.lead < 1:
+			return misled(ann, first, latency)
+		case !near(first.lead, last.lead, 2) || len(all) < 10:
+			return faultf(last.frame.Tick, flights(ann), "The fruit began %s ticks ahead and was gone after %d frames, %s ticks ahead, though the latency never changed. "+
+				"Is it advanced again on every tick? The lead must not add up, and the object must not change.", short(first.lead), len(all), short(last.lead))
+		}
+		return nil
+	}
+}
+
+func leads(seat game.Seat, id game.FruitID, latency time.Duration) judge {
+	return func(t *script.Trace) *fault {
+		all, drawn := sightings(t, seat, id)
+		if len(all) == 0 {
+			return unseen(seat)
+		}
+		for _, s := range all {
+			if !drawn || !s.suits(latency) {
+				return misled(seat, s, latency)
+			}
+		}
+		return nil
+	}
+}
+
+// alike reports whether two sightings have the same lead, and it is not 0.
+func alike(a, b []sighting) bool {
+	return len(a) > 0 && len(b) > 0 && a[0].lead > 0.1 && near(a[0].lead, b[0].lead, 0.1)
+}
+
+func eachLeads(latencies []time.Duration) judge {
+	return func(t *script.Trace) *fault {
+		slow, _ := sightings(t, ann, 1)
+		if quick, _ := sightings(t, cho, 1); alike(slow, quick) {
+			return faultf(slow[0].frame.Tick, flights(game.Nobody), "Ann's round trip is %v and Cho's is %v, but both draw the fruit %s ticks ahead. "+
+				"Is the latency fixed, or kept in a variable that all Predictors share?", latencies[ann], latencies[cho], short(slow[0].lead))
+		}
+		for seat, latency := range latencies {
+			if f := leads(game.Seat(seat), 1, latency)(t); f != nil {
+				return f
+			}
+		}
+		return nil
+	}
+}
+
+func leadFollows(high, low time.Duration) judge {
+	return func(t *script.Trace) *fault {
+		before, _ := sightings(t, ann, 1)
+		if after, _ := sightings(t, ann, 2); alike(before, after) {
+			return faultf(after[0].frame.Tick, flights(ann), "Ann's round trip fell from %v to %v, but the fruit is still %s ticks ahead. "+
+				"Is the latency fixed, or stored only once?", high, low, short(after[0].lead))
+		}
+		if f := leads(ann, 1, high)(t); f != nil {
+			return f
+		}
+		return leads(ann, 2, low)(t)
+	}
+}
+
+func hits(t *script.Trace) *fault {
+	if _, drawn := sightings(t, ann, 1); !drawn {
+		return unseen(ann)
+	}
+	if v, _ := t.Verdict(1); v.Fruit.ID != 1 || v.Seat != ann {
+		return faultf(v.Decided, script.Of(ann, wire.KindSpawn, wire.KindSample, wire.KindMissed),
+			"Ann struck straight through the fruit on her screen, and missed: when the stroke reached the server, the fruit was somewhere else.")
+	}
+	return nil
+}
+
+// told returns where the latest snapshot to reach Ann by a tick had Ben's sword.
+func told(snapshots []script.Message, tick engine.Tick) (pos engine.Vec) {
+	for _, m := range snapshots {
+		if !arrived(m) || frameAfter(m.Received) > tick {
+			break
+		}
+		for _, sword := range m.Decode().(*wire.Snapshot).Swords {
+			if sword.Seat == ben {
+				pos = sword.Pos
+			}
+		}
+	}
+	return pos
+}
+
+func onlyFruit(moving engine.Tick) judge {
+	return func(t *script.Trace) *fault {
+		snapshots := messages(t, ann, wire.KindSnapshot)
+		for tick := moving + 20; tick < moving+50; tick += 5 {
+			sword, drawn := t.Frame(ann, tick).Sword(ben)
+			if !drawn {
+				return absent(ann, tick)
+			}
+			if known := told(snapshots, tick); sword.Sub(known).Len() > 3*engine.Cell/2 {
+				return faultf(tick, script.Of(ann, wire.KindSnapshot), "Ann was last told that Ben's sword is at %v, but draws it at %v. "+
+					"Is everything extrapolated, and not only fruit? Nobody knows where a hand will go next.", known, sword)
+			}
+		}
+		return nil
+	}
+}
+
+func onPath(t *script.Trace) *fault {
+	all, drawn := sightings(t, ann, 1)
+	if !drawn {
+		return unseen(ann)
+	}
+	for _, s := range all {
+		// A fruit that is drawn between two ticks may be anywhere between their heights.
+		tick := s.Path.Start + engine.Tick(math.Floor(s.age))
+		a, b := s.Path.At(tick).Y.Cells(), s.Path.At(tick+1).Y.Cells()
+		if y := s.Pos.Y.Cells(); y < min(a, b)-0.2 || y > max(a, b)+0.2 {
+			return faultf(s.frame.Tick, flights(ann), "A tossed fruit is drawn at %v, where it will never be. "+
+				"Is it moved along a straight line? Its Path knows about gravity.", s.Pos)
+		}
+	}
+	return nil
+}

@@ -1,0 +1,103 @@
+package check
+
+import (
+	"fmt"
+	"math/rand/v2"
+	"strings"
+	"time"
+
+	"github.com/fruitninjas/fruitninjas/engine"
+	"github.com/fruitninjas/fruitninjas/game"
+)
+
+// The players of every script, by seat.
+var names = [game.MaxPlayers]string{"Ann", "Ben", "Cho", "Dev", "Eve", "Fay", "Gus", "Hal"}
+
+const (
+	ann game.Seat = iota
+	ben
+	cho
+)
+
+// Dice choose the numbers in the scripts.
+type Dice struct{ rand *rand.Rand }
+
+// NewDice returns dice that always roll the same for one seed.
+func NewDice(seed game.Seed) *Dice { return &Dice{seed.Rand(game.StreamSpawn)} }
+
+// roll returns a number from low to high, with both.
+func (d *Dice) roll(low, high int) int { return low + d.rand.IntN(high-low+1) }
+
+func (d *Dice) ticks(low, high int) engine.Tick { return engine.Tick(d.roll(low, high)) }
+
+func (d *Dice) millis(low, high int) time.Duration {
+	return time.Duration(d.roll(low, high)) * time.Millisecond
+}
+
+// A scene is a script as it is being written.
+type scene struct {
+	strings.Builder
+	players int
+}
+
+// scene begins a script that lasts some ticks. Each setting is a line of TOML.
+func (d *Dice) scene(title, netcode string, length engine.Tick, settings ...string) *scene {
+	s := new(scene)
+	fmt.Fprintf(s, "version = 1\ntitle = %q\nseed = %d\nnetcode = %q\nduration = \"%dt\"\n", title, d.roll(1, 999_999), netcode, length)
+	s.lines(settings)
+	return s
+}
+
+func (s *scene) lines(lines []string) {
+	for _, line := range lines {
+		s.WriteString(line + "\n")
+	}
+}
+
+func (s *scene) entry(table string, lines ...string) {
+	fmt.Fprintf(s, "\n[[%s]]\n", table)
+	s.lines(lines)
+}
+
+func set[T int | engine.Tick | game.FruitID](key string, n T) string {
+	return fmt.Sprintf("%s = %d", key, n)
+}
+
+func setTime(key string, d time.Duration) string {
+	return fmt.Sprintf("%s = \"%dms\"", key, d.Milliseconds())
+}
+
+func setText(key, text string) string { return fmt.Sprintf("%s = %q", key, text) }
+
+func setPair(key string, x, y float64) string { return fmt.Sprintf("%s = [%g, %g]", key, x, y) }
+
+// player adds the next of names.
+func (s *scene) player(latency time.Duration, settings ...string) {
+	s.entry("player", setText("name", names[s.players]), setTime("latency", latency))
+	s.lines(settings)
+	s.players++
+}
+
+// fruit launches one from (x, y) to the right, at a speed in cells a tick.
+func (s *scene) fruit(tick engine.Tick, x, y, speed float64, settings ...string) {
+	s.entry("fruit", set("tick", tick), setPair("from", x, y), setPair("velocity", speed, 0))
+	s.lines(settings)
+}
+
+// idle keeps the waves away from a script that needs no fruit.
+func (s *scene) idle() { s.fruit(0, 70, 2, 1) }
+
+func (s *scene) move(seat game.Seat, tick engine.Tick, lines ...string) {
+	s.entry("move", setText("player", names[seat]), set("tick", tick))
+	s.lines(lines)
+}
+
+// glide takes a hand to (x, y) at a steady speed, or at once if over is 0.
+func (s *scene) glide(seat game.Seat, tick engine.Tick, x, y float64, over engine.Tick) {
+	s.move(seat, tick, setPair("to", x, y), set("over", over))
+}
+
+func (s *scene) change(seat game.Seat, tick engine.Tick, settings ...string) {
+	s.entry("change", setText("player", names[seat]), set("tick", tick))
+	s.lines(settings)
+}
