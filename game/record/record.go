@@ -80,7 +80,7 @@ func Create(dir string) (*Folder, error) {
 // Add writes one match.
 func (f *Folder) Add(files Files) error {
 	// The replay goes first: it is the smallest, and the rest follows from it.
-	if err := os.WriteFile(filepath.Join(f.dir, files.name+".replay"), files.replay, 0o644); err != nil {
+	if err := os.WriteFile(filepath.Join(f.dir, files.name+replay.Extension), files.replay, 0o644); err != nil {
 		return err
 	}
 	for i, table := range f.tables {

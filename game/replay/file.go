@@ -16,6 +16,9 @@ import (
 	"github.com/fruitninjas/fruitninjas/game/wire"
 )
 
+// Extension ends the name of a replay file.
+const Extension = ".replay"
+
 const (
 	magic   = "ninjas-replay"
 	version = 1

@@ -2,11 +2,14 @@ package replay
 
 import (
 	"bufio"
+	"bytes"
 	"compress/gzip"
 	"errors"
 	"fmt"
 	"io"
 	"math"
+	"os"
+	"path/filepath"
 	"slices"
 	"strconv"
 	"strings"
@@ -21,14 +24,16 @@ import (
 	"github.com/fruitninjas/fruitninjas/netmgr"
 )
 
-// The limits of a file. The longest match of eight players has a tenth as many lines.
+// The limits of a file. The longest match of eight players has a quarter as many lines.
 const (
-	maxLines = 5_000_000
+	maxLines = 2_000_000
 	maxLine  = 1024
 	maxClock = time.Hour
 	maxTick  = 1 << 20
 	maxFixed = 1000 * engine.Cell
 )
+
+var errNotReplay = errors.New("this is not a Fruit Ninjas replay")
 
 // A Replay is a match that was read from a file.
 type Replay struct {
@@ -50,16 +55,43 @@ func (r *Replay) Verify() (game.Result, error) {
 	return result, nil
 }
 
-// Read reads a replay file.
-func Read(r io.Reader) (*Replay, error) {
-	zip, err := gzip.NewReader(r)
-	if errors.Is(err, gzip.ErrHeader) {
-		return nil, errors.New("this is not a Fruit Ninjas replay")
+// Open reads the replay file at path, or the only one in a folder.
+func Open(path string) (*Replay, error) {
+	if entries, err := os.ReadDir(path); err == nil {
+		entries = slices.DeleteFunc(entries, func(e os.DirEntry) bool { return filepath.Ext(e.Name()) != Extension })
+		if len(entries) != 1 {
+			return nil, fmt.Errorf("%s is a folder with %d replays in it: name one %s file", path, len(entries), Extension)
+		}
+		path = filepath.Join(path, entries[0].Name())
 	}
+	file, err := os.Open(path)
+	if err != nil {
+		return nil, err
+	}
+	defer file.Close()
+	r, err := read(file)
+	if err != nil {
+		return nil, fmt.Errorf("%s: %w", path, err)
+	}
+	return r, nil
+}
+
+// read reads a replay as it was written, or after somebody has unpacked it.
+func read(r io.Reader) (*Replay, error) {
 	p := parser{replay: &Replay{CutOff: true}}
 	p.replay.End = server.StartTime()
-	if err == nil {
-		err = p.read(bufio.NewReaderSize(zip, maxLine))
+	in := bufio.NewReaderSize(r, maxLine)
+	start, err := in.Peek(len(magic))
+	switch {
+	case bytes.HasPrefix(start, []byte{0x1f, 0x8b}):
+		var zip *gzip.Reader
+		if zip, err = gzip.NewReader(in); err == nil {
+			err = p.read(bufio.NewReaderSize(zip, maxLine))
+		}
+	case string(start) == magic:
+		err = p.read(in)
+	case len(start) > 0:
+		err = errNotReplay
 	}
 	switch ended := errors.Is(err, io.EOF) || errors.Is(err, io.ErrUnexpectedEOF); {
 	case !ended:
@@ -87,12 +119,14 @@ func (p *parser) read(in *bufio.Reader) error {
 		switch {
 		case errors.Is(err, io.EOF) || errors.Is(err, io.ErrUnexpectedEOF):
 			return err
+		case errors.Is(err, bufio.ErrBufferFull):
+			return fmt.Errorf("the file is damaged at line %d: it is longer than %d bytes", p.line, maxLine)
 		case err != nil:
 			return fmt.Errorf("the file is damaged at line %d: %w", p.line, err)
 		}
-		p.rest = string(text[:len(text)-1])
+		p.rest = strings.TrimRight(string(text), "\r\n")
 		if p.parse(p.word()); p.err == nil && p.rest != "" {
-			p.err = errors.New("it is too long")
+			p.err = fmt.Errorf("%.20q is left over", p.rest)
 		}
 		if p.err != nil && p.line == 1 {
 			return p.err
@@ -108,9 +142,11 @@ func (p *parser) parse(word string) {
 	kind := slices.Index(inputWords[:], word)
 	switch {
 	case p.line == 1 && word != magic:
-		p.err = errors.New("this is not a Fruit Ninjas replay")
+		p.err = errNotReplay
 	case p.line == 1:
-		if v := number(p, 0, math.MaxInt32); v != version {
+		if v := number(p, 1, math.MaxInt32); p.err != nil {
+			p.err = errNotReplay
+		} else if v != version {
 			p.err = fmt.Errorf("this replay has format version %d, and this release reads version %d: get a newer one", v, version)
 		}
 	case p.line == 2 && word == "setup":

@@ -1,0 +1,138 @@
+package viewer
+
+import (
+	"fmt"
+	"strings"
+	"time"
+
+	"github.com/fruitninjas/fruitninjas/engine"
+	"github.com/fruitninjas/fruitninjas/game"
+	"github.com/fruitninjas/fruitninjas/game/client"
+)
+
+var speeds = [...]game.Percent{10, 25, 50, 100, 200, 400, 800}
+
+const (
+	normalSpeed = 3 // an index into speeds
+	seekStep    = 5 * time.Second
+)
+
+var keys = [...][2]string{
+	{"space", "pause or play"},
+	{", .", "step a tick back or on"},
+	{"left right", "seek 5 seconds; or click the bar"},
+	{"home end", "go to the start or the end"},
+	{"down up", "slower or faster"},
+	{"v", "next view; or its number, from 0"},
+	{"g", "ghosts of where the server has things"},
+	{"?", "close this"},
+	{"q", "quit"},
+}
+
+func (v *viewer) press(key string) {
+	switch key = strings.ToLower(key); key {
+	case " ":
+		if v.paused = !v.paused; !v.paused && v.at == v.film.Length() {
+			v.seek(0)
+		}
+	case ".":
+		v.paused, v.at = true, min((engine.TicksIn(v.at)+1).Duration(), v.film.Length())
+	case ",":
+		v.paused = true
+		v.seek(engine.TicksIn(v.at - 1).Duration())
+	case "right":
+		v.seek(v.at + seekStep)
+	case "left":
+		v.seek(v.at - seekStep)
+	case "home":
+		v.seek(0)
+	case "end":
+		v.seek(v.film.Length())
+	case "up", "+", "=":
+		v.speed = min(v.speed+1, len(speeds)-1)
+	case "down", "-":
+		v.speed = max(v.speed-1, 0)
+	case "v", "tab":
+		v.choose((v.view + 1) % len(v.views))
+	case "0", "1", "2", "3", "4", "5", "6", "7", "8":
+		v.choose(int(key[0] - '0'))
+	case "g":
+		v.ghosts = !v.ghosts
+	case "?":
+		v.help = !v.help
+	case "esc":
+		v.help = false
+	case "q":
+		v.leaving = true
+	}
+}
+
+func (v *viewer) choose(view int) {
+	if view < len(v.views) {
+		v.view, v.picture = view, nil
+	}
+}
+
+var (
+	paper  = engine.RGB(0x10101c)
+	plain  = engine.Pen{Fg: engine.RGB(0xf0f0f0), Bg: paper}
+	dim    = engine.Pen{Fg: engine.RGB(0x9a9ab0), Bg: paper}
+	accent = engine.Pen{Fg: engine.RGB(0xffd23c), Bg: paper, Bold: true}
+)
+
+// A track is the cells of the seek bar.
+type track struct{ x, y, width int }
+
+func (t track) timeAt(x, y int, length time.Duration) (time.Duration, bool) {
+	if y != t.y || x < t.x || x >= t.x+t.width {
+		return 0, false
+	}
+	return length * time.Duration(x-t.x) / time.Duration(max(t.width-1, 1)), true
+}
+
+// drawBar draws the controls' state just above the scores.
+func (v *viewer) drawBar(c *engine.Canvas, scene *client.Scene) {
+	const scoresPerRow = 4
+	width, height := c.Size()
+	y := height - 2 - (len(scene.Players)-1)/scoresPerRow
+	c.Fill(0, y, width, 1, paper)
+
+	state := fmt.Sprintf("Play %gx", float64(speeds[v.speed])/100)
+	if v.paused {
+		state = "Paused"
+	}
+	x := c.Text(1, y, fmt.Sprintf("%-11s", state), accent)
+	x = c.Text(x, y, clock(v.at)+"/"+clock(v.film.Length())+" ", plain)
+
+	// Room is kept for the longest name, so that the bar stays put.
+	longest := 0
+	for _, name := range v.views {
+		longest = max(longest, engine.TextWidth(name))
+	}
+	labels := fmt.Sprintf(" tick %-5d View: ", scene.Tick)
+	v.track = track{x, y, max(width-x-len(labels)-longest-1, 1)}
+	played, ahead := "━", "─"
+	if c.Display.ASCII {
+		played, ahead = "=", "-"
+	}
+	done := int(time.Duration(v.track.width) * v.at / max(v.film.Length(), 1))
+	x = c.Text(x, y, strings.Repeat(played, done), accent)
+	x = c.Text(x, y, strings.Repeat(ahead, v.track.width-done), dim)
+	c.Text(c.Text(x, y, labels, dim), y, v.views[v.view], accent)
+}
+
+func clock(d time.Duration) string {
+	return fmt.Sprintf("%d:%02d", int(d.Minutes()), int(d.Seconds())%60)
+}
+
+func drawHelp(c *engine.Canvas) {
+	const cols, rows, keyCols = 56, len(keys) + 4, 13
+	width, height := c.Size()
+	x, y := (width-cols)/2, (height-rows)/2
+	c.Fill(x, y, cols, rows, paper)
+	c.Text(x+(cols-len("KEYS"))/2, y+1, "KEYS", accent)
+	for i, key := range keys {
+		c.Text(x+3, y+3+i, key[0], accent)
+		c.Text(x+3+keyCols, y+3+i, key[1], plain)
+	}
+}
