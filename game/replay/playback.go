@@ -122,7 +122,11 @@ func (s *showing) deadline() time.Duration {
 	return next
 }
 
+// step does what is due. The client goes first, as it does in a simulation.
 func (s *showing) step() {
+	s.player.move(s.now, s.client)
+	s.client.Update(s.now - server.StartTime())
+
 	for _, in := range s.recording.Inputs[s.next:] {
 		if in.At > s.now {
 			break
@@ -140,9 +144,6 @@ func (s *showing) step() {
 	s.match.ShowGhost(s.seat, true)
 	s.answer()
 	s.port.Flush(s.now)
-
-	s.player.move(s.now, s.client)
-	s.client.Update(s.now - server.StartTime())
 }
 
 // answer replies to the client's questions about time. Its samples are ignored,

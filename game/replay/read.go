@@ -2,7 +2,6 @@ package replay
 
 import (
 	"bufio"
-	"bytes"
 	"compress/gzip"
 	"errors"
 	"fmt"
@@ -31,6 +30,12 @@ const (
 	maxClock = time.Hour
 	maxTick  = 1 << 20
 	maxFixed = 1000 * engine.Cell
+)
+
+// How a file can begin, other than with its first line.
+const (
+	gzipMagic     = "\x1f\x8b"
+	byteOrderMark = "\ufeff"
 )
 
 var errNotReplay = errors.New("this is not a Fruit Ninjas replay")
@@ -81,16 +86,19 @@ func read(r io.Reader) (*Replay, error) {
 	p := parser{replay: &Replay{CutOff: true}}
 	p.replay.End = server.StartTime()
 	in := bufio.NewReaderSize(r, maxLine)
+	if mark, _ := in.Peek(len(byteOrderMark)); string(mark) == byteOrderMark {
+		_, _ = in.Discard(len(mark))
+	}
 	start, err := in.Peek(len(magic))
 	switch {
-	case bytes.HasPrefix(start, []byte{0x1f, 0x8b}):
+	case strings.HasPrefix(string(start), gzipMagic):
 		var zip *gzip.Reader
 		if zip, err = gzip.NewReader(in); err == nil {
 			err = p.read(bufio.NewReaderSize(zip, maxLine))
 		}
 	case string(start) == magic:
 		err = p.read(in)
-	case len(start) > 0:
+	case !strings.HasPrefix(magic, string(start)) && !strings.HasPrefix(gzipMagic, string(start)):
 		err = errNotReplay
 	}
 	switch ended := errors.Is(err, io.EOF) || errors.Is(err, io.ErrUnexpectedEOF); {
@@ -149,6 +157,7 @@ func (p *parser) parse(word string) {
 		} else if v != version {
 			p.err = fmt.Errorf("this replay has format version %d, and this release reads version %d: get a newer one", v, version)
 		}
+	case p.line > 2 && word == "":
 	case p.line == 2 && word == "setup":
 		p.setup()
 	case p.line == 2 || !r.CutOff:
@@ -257,9 +266,10 @@ func (p *parser) word() (word string) {
 func (p *parser) flag() bool { return number(p, 0, 1) == 1 }
 
 func (p *parser) unsigned() uint64 {
-	n, err := strconv.ParseUint(p.word(), 10, 64)
-	if p.err == nil {
-		p.err = err
+	word := p.word()
+	n, err := strconv.ParseUint(word, 10, 64)
+	if err != nil && p.err == nil {
+		p.err = fmt.Errorf("%.20q is not a number from 0 up", word)
 	}
 	return n
 }
