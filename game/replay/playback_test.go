@@ -65,7 +65,12 @@ func (l *live) film(c *client.Client, act func(), look func(at time.Duration)) {
 }
 
 func describe(s *client.Scene, effects []client.Effect) string {
-	return fmt.Sprint(s.Phase, s.Tick, s.Netcode, s.Players, s.Fruit, s.Swords, effects)
+	text := fmt.Sprint(s.Phase, s.Tick, s.Netcode, s.Players, s.Fruit, s.Swords)
+	for _, e := range effects {
+		// Not its place: that may be either tick's, when news comes just as the client ticks.
+		text += fmt.Sprintf(" (%d %d %d)", e.Kind, e.Seat, e.Fruit.ID)
+	}
+	return text
 }
 
 func TestAPlayersViewIsWhatTheySaw(t *testing.T) {
