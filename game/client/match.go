@@ -71,7 +71,8 @@ func (m *match) look(now time.Duration, ownTick engine.Tick) {
 		m.seen = ownTick
 		return
 	}
-	m.seen = max(m.seen, m.snapshot+min(engine.TicksIn(now-m.snapshotAt), maxCoast))
+	coasted := engine.TicksIn(m.snapshot.Duration() + now - m.snapshotAt)
+	m.seen = max(m.seen, min(coasted, m.snapshot+maxCoast))
 }
 
 // place returns f where it is to be drawn.

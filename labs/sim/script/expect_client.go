@@ -25,7 +25,7 @@ func (r *reader) expectDrawn(t *tomlfile.Table) test {
 	if given(t, "fruit", "sword") != 1 {
 		t.Fail("", "name one thing, as either fruit or sword")
 	}
-	seat, tick, id, owner := r.whose(t, "player"), r.tick(t, "tick", 0), r.fruitID(t, "fruit"), r.seat(t, "sword")
+	seat, tick, id, owner := r.whose(t), r.tick(t, "tick", 0), r.fruitID(t, "fruit"), r.seat(t, "sword")
 	at, placed := vec(t, "at", -game.FieldWidth, 2*game.FieldWidth), t.Has("at")
 	within, visible := tomlfile.Value(t, "within", 1, parseAmount), t.Bool("visible", true)
 	if placed && !visible {
@@ -79,7 +79,7 @@ func (f *Frame) Ping() (millis float64, shown bool) {
 func (r *reader) expectPing(t *tomlfile.Table) test {
 	t.Require("tick")
 	needOne(t, "reads", "colour", "shown")
-	seat, tick := r.whose(t, "player"), r.tick(t, "tick", 0)
+	seat, tick := r.whose(t), r.tick(t, "tick", 0)
 	reads, shown, coloured := readBounds(t, "reads", parseMillis), t.Bool("shown", true), t.Has("colour")
 	colour := ping.Colour(tomlfile.Value(t, "colour", 0, tomlfile.OneOf("grey", "green", "yellow", "red")))
 	if reads != nil && !shown {
@@ -110,7 +110,7 @@ func (r *reader) expectEffects(t *tomlfile.Table) test {
 		client.Missed: "missed", client.Kudos: "kudos", client.Bombed: "bombed",
 	}
 	t.Require("kind", "count")
-	seat, when, count := r.whose(t, "player"), r.stretch(t), readBounds(t, "count", parseAmount)
+	seat, when, count := r.whose(t), r.stretch(t), readBounds(t, "count", parseAmount)
 	kind := client.EffectKind(tomlfile.Value(t, "kind", 0, tomlfile.OneOf(names...)))
 	return func(tr *Trace) finding {
 		seen := 0
@@ -131,7 +131,7 @@ func (r *reader) expectEffects(t *tomlfile.Table) test {
 
 func (r *reader) expectMotion(t *tomlfile.Table) test {
 	t.Require("sword", "ticks", "deviation")
-	seat, owner, when := r.whose(t, "player"), r.seat(t, "sword"), r.stretch(t)
+	seat, owner, when := r.whose(t), r.seat(t, "sword"), r.stretch(t)
 	want := readBounds(t, "deviation", parseAmount)
 	return func(tr *Trace) finding {
 		f := finding{

@@ -52,7 +52,7 @@ func (r *reader) expectSlice(t *tomlfile.Table) test {
 
 func (r *reader) expectScore(t *tomlfile.Table) test {
 	needOne(t, "points", "slices")
-	seat, points, slices := r.whose(t, "player"), readBounds(t, "points", parseAmount), readBounds(t, "slices", parseAmount)
+	seat, points, slices := r.whose(t), readBounds(t, "points", parseAmount), readBounds(t, "slices", parseAmount)
 	return func(tr *Trace) finding {
 		p, _ := tr.Outcome.Player(seat)
 		f := finding{

@@ -174,12 +174,12 @@ func (r *reader) fruit(t *tomlfile.Table) {
 	case f.Golden && f.Owner != game.Nobody:
 		t.Fail("golden", "golden fruit is open to all, so it has no owner")
 	}
-	r.Setup.Placed = append(placed, f)
+	r.Setup.Placed = append(r.Setup.Placed, f)
 }
 
 func (r *reader) move(t *tomlfile.Table) {
 	keys := []engine.Key{engine.KeyLeft, engine.KeyRight, engine.KeyUp, engine.KeyDown}
-	seat := r.whose(t, "player")
+	seat := r.whose(t)
 	m := move{
 		tick: r.tick(t, "tick", outset), over: tomlfile.Value(t, "over", 0, parseTick),
 		through: r.fruitID(t, "through"), after: tomlfile.Value(t, "after", 0, game.ParseDelay),

@@ -161,7 +161,7 @@ func (p *performance) admit(tick engine.Tick) error {
 				return fmt.Errorf("the server never heard %s's hello", p.players[seat].name)
 			}
 			// At first no time passes, since a hello meets no delay.
-			if err := p.stage.run(p.session, p.session.Now+min(time.Duration(try), 1)*time.Millisecond); err != nil {
+			if err := p.stage.run(p.session, p.session.Now+time.Duration(min(try, 1))*time.Millisecond); err != nil {
 				return err
 			}
 		}

@@ -137,8 +137,9 @@ func (r *reader) seat(t *tomlfile.Table, key string) game.Seat {
 	}))
 }
 
-// whose is seat for a key that only a script with one player may leave out.
-func (r *reader) whose(t *tomlfile.Table, key string) game.Seat {
+// whose reads the key player, which only a script with one player may leave out.
+func (r *reader) whose(t *tomlfile.Table) game.Seat {
+	const key = "player"
 	if len(r.players) == 1 && !t.Has(key) {
 		return 0
 	}
