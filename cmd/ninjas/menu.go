@@ -21,7 +21,7 @@ func rootCommand() *cobra.Command {
 			state := openState(nil)
 			defer state.close(cmd.ErrOrStderr())
 			return player.session(func(s *ui.Session) error {
-				return s.Menu(cmd.Context(), ui.QuickMatchEntry(state.keep), joinEntry(), ui.SettingsEntry(), ui.ResultsEntry())
+				return s.Menu(cmd.Context(), ui.QuickMatchEntry(state.keep), ui.TourEntry(), joinEntry(), ui.SettingsEntry(), ui.ResultsEntry())
 			})
 		},
 	}

@@ -2,15 +2,18 @@ package main
 
 import (
 	"context"
+	"errors"
 	"fmt"
 	"io"
 	"net"
 	"strings"
+	"sync"
 
 	"github.com/spf13/cobra"
 
 	"github.com/fruitninjas/fruitninjas/game"
 	"github.com/fruitninjas/fruitninjas/game/host"
+	"github.com/fruitninjas/fruitninjas/game/ui"
 	"github.com/fruitninjas/fruitninjas/netmgr"
 )
 
@@ -23,6 +26,8 @@ type serveFlags struct {
 	listen        string
 	players, bots int
 	maxPing       string
+	ssh           sshFlags
+	lobby         host.LobbyLimits
 }
 
 func serveCommand() *cobra.Command {
@@ -31,9 +36,11 @@ func serveCommand() *cobra.Command {
 		Use:   "serve",
 		Short: "Host matches for others to join",
 		Long: "Host matches until interrupted. A match starts when every seat is taken, and\n" +
-			"these flags decide each player's link and techniques.",
+			"these flags decide each player's link and techniques.\n" +
+			"With --ssh, visitors who have only ssh get a menu, a tour and rooms of their own.",
 		Example: "  ninjas serve --latency 250ms,0          # lag the first player only\n" +
-			"  ninjas serve --listen :9876 --players 4 --netcode fair",
+			"  ninjas serve --listen :9876 --players 4 --netcode fair\n" +
+			"  ninjas serve --ssh :2222                # visitors run: ssh -p 2222 HOST",
 		Args: cobra.NoArgs,
 		RunE: func(cmd *cobra.Command, _ []string) error { return f.serve(cmd) },
 	}
@@ -41,6 +48,10 @@ func serveCommand() *cobra.Command {
 	cmd.Flags().IntVar(&f.players, "players", 2, "seats in the match, the bots' included")
 	cmd.Flags().IntVar(&f.bots, "bots", 0, "how many of the seats go to bots")
 	cmd.Flags().StringVar(&f.maxPing, "max-ping", "0", "turn away a player whose round trip is above this `time`; 0 takes anyone")
+	f.ssh.register(cmd)
+	f.lobby = host.DefaultLobbyLimits()
+	cmd.Flags().IntVar(&f.lobby.Rooms, "max-rooms", f.lobby.Rooms, "most rooms that SSH visitors may have open")
+	cmd.Flags().IntVar(&f.lobby.Bots, "max-bots", f.lobby.Bots, "most bots in those rooms")
 	f.match.register(cmd)
 	return cmd
 }
@@ -53,6 +64,10 @@ func (f *serveFlags) config(cmd *cobra.Command) (host.Config, error) {
 	if f.players < 1 || f.players > game.MaxPlayers {
 		p.check(fmt.Errorf("--players: %d is out of range: use 1 to %d", f.players, game.MaxPlayers))
 	}
+	if f.lobby.Rooms < 0 || f.lobby.Bots < 0 {
+		p.check(errors.New("--max-rooms and --max-bots cannot be negative"))
+	}
+	p.check(f.ssh.check())
 	config, err := f.match.config()
 	p.check(err)
 	bots, err := f.match.bots(f.bots, f.players)
@@ -66,24 +81,42 @@ func (f *serveFlags) serve(cmd *cobra.Command) error {
 	if err != nil {
 		return err
 	}
+	ctx, stderr := cmd.Context(), cmd.ErrOrStderr()
 	listener, err := listen("listen", f.listen)
+	if err != nil && f.ssh.addr != "" && !cmd.Flags().Changed("listen") {
+		// The host asked only for SSH, so the usual port is no reason to stop.
+		fmt.Fprintf(stderr, "ninjas: warning: %v; using another port\n", err)
+		listener, err = listen("listen", "0")
+	}
 	if err != nil {
 		return err
 	}
-	stderr := cmd.ErrOrStderr()
+	defer listener.Close()
 	state := openState(stderr)
 	defer state.close(stderr)
 	state.keep(&config.Config)
 
+	var door *sshDoor
+	if f.ssh.addr != "" {
+		if door, err = f.ssh.open(state, stderr); err != nil {
+			return err
+		}
+	}
 	fmt.Fprintf(stderr, "Listening on %s for %d players. Each runs: ninjas join %s\n", listener.Addr(), f.players-f.bots, listener.Addr())
 	sayIfLoopback(stderr, "listen", listener.Addr())
 	fmt.Fprintln(stderr, "Keeping records, replays and the log in", state.dir)
 
-	room := host.Open(config)
-	closeRoom := func() { room.Close("the server is shutting down") }
-	defer closeRoom()
-	context.AfterFunc(cmd.Context(), closeRoom)
-	host.Serve(cmd.Context(), listener, host.Only(room), state.log.Logger)
+	lobby := host.OpenLobby(config, f.lobby)
+	var doors sync.WaitGroup
+	doors.Go(func() { host.Serve(ctx, listener, lobby.Route, state.log.Logger) })
+	if door != nil {
+		doors.Go(func() {
+			door.serve(ctx, func(ctx context.Context, s *ui.Session) error { return s.Visit(ctx, lobby) })
+		})
+	}
+	<-ctx.Done()
+	lobby.Close("the server is shutting down")
+	doors.Wait()
 	return nil
 }
 

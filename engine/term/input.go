@@ -8,6 +8,7 @@ import (
 
 	tea "github.com/charmbracelet/bubbletea"
 	"github.com/gdamore/tcell/v2"
+	"golang.org/x/time/rate"
 )
 
 func (t *Terminal) read(r io.Reader, chunks chan<- []byte) {
@@ -27,12 +28,14 @@ func (t *Terminal) read(r io.Reader, chunks chan<- []byte) {
 }
 
 // decode turns input and resizes into events, until the user or the program leaves.
-func (t *Terminal) decode(chunks <-chan []byte) {
+func (t *Terminal) decode(chunks <-chan []byte, keyRate int) {
 	defer close(t.events)
-	interrupted := false
+	interrupted, keys := false, rate.NewLimiter(rate.Limit(keyRate), 2*keyRate)
 	send := func(msg tea.Msg) {
 		if key, ok := msg.(tea.KeyMsg); interrupted || ok && key.Type == tea.KeyCtrlC {
 			interrupted = true
+			return
+		} else if ok && keyRate > 0 && !keys.Allow() {
 			return
 		}
 		select {

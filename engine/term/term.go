@@ -45,6 +45,9 @@ type Config struct {
 	Width, Height int
 	// MaxWidth and MaxHeight, if set, lower the constants of those names.
 	MaxWidth, MaxHeight int
+	// KeyRate, if set, is how many keys a second are read. Two seconds' worth
+	// may come at once. The rest are dropped, except for Ctrl-C.
+	KeyRate int
 }
 
 // A Terminal is an open terminal. Resize and Close may be called from any
@@ -127,7 +130,7 @@ func open(conn io.ReadWriter, tty *modeTTY, cfg Config) (*Terminal, error) {
 	t.halt = sync.OnceFunc(func() { close(t.stop) })
 	chunks := make(chan []byte)
 	go t.read(conn, chunks)
-	t.start(func() { t.decode(chunks) })
+	t.start(func() { t.decode(chunks, cfg.KeyRate) })
 	t.start(func() { t.write(conn, &painter{synchronise: info.Mouse != ""}) })
 	return t, nil
 }

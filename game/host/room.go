@@ -1,8 +1,9 @@
 // Package host runs rooms in real time: a goroutine and a timer for each, the
-// TCP front door, and the history of what was played.
+// lobby that lists them, the TCP front door, and the history of what was played.
 package host
 
 import (
+	"cmp"
 	"fmt"
 	"log/slog"
 	"runtime/debug"
@@ -29,9 +30,13 @@ func Now() time.Duration { return time.Since(epoch) }
 // Config describes a Room.
 type Config struct {
 	server.Config
-	// Bots take the last seats, once people have taken the others, and leave
-	// when the people do.
+	// Bots make up the quorum, once people have taken the other seats, and
+	// leave when the people do.
 	Bots []bot.Skill
+	// BotWait is how long they first leave those seats open to more people.
+	BotWait time.Duration
+
+	transient bool // close when the last connection has gone
 }
 
 // A Room runs a server.Room and its bots. Its methods are safe for any goroutine.
@@ -46,6 +51,9 @@ type Room struct {
 	room     *server.Room
 	bots     []*bot.Bot
 	botsMade int
+	botsCame bool          // those of the config
+	botsDue  time.Duration // when they will
+	used     bool          // somebody has connected
 	closeBy  time.Duration
 }
 
@@ -56,7 +64,7 @@ func Open(config Config) *Room {
 	}
 	r := &Room{
 		calls: make(chan func()), done: make(chan struct{}),
-		config: config, port: wire.NewPort(), closeBy: netmgr.Never,
+		config: config, port: wire.NewPort(), botsDue: netmgr.Never, closeBy: netmgr.Never,
 	}
 	inner := config.Config
 	inner.OnOver = func(rec *server.Recording) {
@@ -72,9 +80,16 @@ func Open(config Config) *Room {
 
 // Accept takes over a connection, which must then say hello.
 func (r *Room) Accept(conn *netmgr.Conn) {
-	if !r.Do(func(room *server.Room) { room.Accept(Now(), conn) }) {
-		conn.Close()
+	if !r.accept(conn) {
+		refuse(conn, "the room has closed")
 	}
+}
+
+func (r *Room) accept(conn *netmgr.Conn) bool {
+	return r.Do(func(room *server.Room) {
+		room.Accept(Now(), conn)
+		r.used = true
+	})
 }
 
 // Connect returns a client's end of an in-memory connection to the room.
@@ -84,10 +99,14 @@ func (r *Room) Connect() *netmgr.Conn {
 	return near
 }
 
-// AddBot seats a bot, as a client like any other. If the room is full, it is
-// turned away like any other too.
-func (r *Room) AddBot(skill bot.Skill) {
-	r.Do(func(*server.Room) { r.addBot(Now(), skill) })
+// AddBot seats a bot, as a client like any other, or reports false if the room is full.
+func (r *Room) AddBot(skill bot.Skill) (seated bool) {
+	r.Do(func(room *server.Room) {
+		if seated = len(room.Status().Roster.Members) < r.config.Seats; seated {
+			r.addBot(Now(), skill)
+		}
+	})
+	return seated
 }
 
 // Do calls f on the room's goroutine and waits for it, or reports false if the
@@ -121,6 +140,15 @@ func (r *Room) Close(reason string) {
 	<-r.done
 }
 
+func (r *Room) ended() bool {
+	select {
+	case <-r.done:
+		return true
+	default:
+		return false
+	}
+}
+
 func (r *Room) run() {
 	defer close(r.done)
 	defer func() {
@@ -136,7 +164,8 @@ func (r *Room) run() {
 	for set := netmgr.Never; ; {
 		now := Now()
 		deadline := min(r.update(now), r.closeBy)
-		if r.closeBy != netmgr.Never && (r.port.Len() == 0 || now >= r.closeBy) {
+		if closing := r.closeBy != netmgr.Never || r.config.transient && r.used; closing && r.port.Len() == 0 || now >= r.closeBy {
+			r.room.Close(now, "") // so that a match which everyone has left is recorded
 			return
 		}
 		if deadline != set {
@@ -162,7 +191,7 @@ func (r *Room) update(now time.Duration) time.Duration {
 	}
 	r.room.Update(now)
 	r.seatBots(now)
-	deadline := r.room.Deadline()
+	deadline := min(r.room.Deadline(), r.botsDue)
 	for _, b := range r.bots {
 		deadline = min(deadline, b.Deadline())
 	}
@@ -171,14 +200,21 @@ func (r *Room) update(now time.Duration) time.Duration {
 
 func (r *Room) seatBots(now time.Duration) {
 	r.bots = slices.DeleteFunc(r.bots, func(b *bot.Bot) bool { return b.Phase() == client.Closed })
-	wanted := r.config.Seats - len(r.config.Bots)
+	quorum, bots := cmp.Or(r.config.Quorum, r.config.Seats), len(r.config.Bots)
+	wanted := max(quorum-bots, min(r.config.Seats-bots, 1)) // none only if bots have every seat
 	switch people, visitors := r.room.Headcount(); {
 	case visitors == 0 && wanted > 0:
 		r.dismissBots()
-	case r.botsMade == 0 && people >= wanted && r.closeBy == netmgr.Never:
+	case r.botsCame, people < wanted, people >= quorum, r.closeBy != netmgr.Never:
+		r.botsDue = netmgr.Never
+	default:
+		if r.botsDue = min(r.botsDue, now+r.config.BotWait); now < r.botsDue {
+			return
+		}
 		for _, skill := range r.config.Bots {
 			r.addBot(now, skill)
 		}
+		r.botsCame, r.botsDue = true, netmgr.Never
 	}
 }
 
@@ -193,5 +229,5 @@ func (r *Room) dismissBots() {
 	for _, b := range r.bots {
 		b.Close()
 	}
-	r.bots, r.botsMade = nil, 0
+	r.bots, r.botsMade, r.botsCame, r.botsDue = nil, 0, false, netmgr.Never
 }

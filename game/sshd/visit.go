@@ -15,6 +15,10 @@ import (
 	"github.com/fruitninjas/fruitninjas/game/ui"
 )
 
+// keyRate is above any keyboard's repeat. A key can open a room, so it costs
+// the host far more than its byte of InputRate says.
+const keyRate = 100
+
 var (
 	errQuit  = errors.New("quit")
 	errFault = errors.New("something went wrong in your session, and the host's log says what")
@@ -61,6 +65,7 @@ func (v *visitor) play(ctx context.Context, channel ssh.Channel, asked request, 
 	}{watchedReader{channel, idle, v.Limits.Idle}, link}, term.Config{
 		Term: asked.env["TERM"], Display: term.Detect(func(name string) string { return asked.env[name] }),
 		Width: asked.width, Height: asked.height, MaxWidth: v.Limits.Width, MaxHeight: v.Limits.Height,
+		KeyRate: keyRate,
 	})
 	if err != nil {
 		v.end(err)

@@ -30,6 +30,13 @@ func (p *play) press(key string) {
 		p.help = !p.help
 	case "esc":
 		p.help = false
+	case "b":
+		if p.options.addBot == nil {
+			break
+		}
+		if err := p.options.addBot(); err != nil {
+			p.say("No bot can join: " + err.Error())
+		}
 	case "enter", "r":
 		if phase := p.client.Phase(); phase == client.Waiting || phase == client.Over {
 			p.client.Ready()
@@ -67,7 +74,7 @@ func (p *play) inspect(key string) {
 func (p *play) tune(change func(*wire.Tune) (notice string)) {
 	t, allowed := p.client.Tuning()
 	if !allowed {
-		p.say("The host decides the latency and the techniques here")
+		p.say("The latency and the techniques are not yours to change here")
 		return
 	}
 	p.say(change(&t))
@@ -99,6 +106,12 @@ func (p *play) helpPanel() string {
 	lines := []string{row("mouse", "move or drag through fruit to slice it"), row("arrows, WASD", "steer")}
 	if !p.options.Blind {
 		lines = append(lines, row("l", "lagometer"), row("g", "ghosts of where the server has things"))
+	}
+	if p.options.addBot != nil {
+		lines = append(lines, row("b", "add a bot"))
+	}
+	if p.session.SSHRoundTrip != nil && !p.options.HidePing {
+		lines = append(lines, dim.Render("SSH is your real round trip. No technique can hide it."))
 	}
 	if t, allowed := p.client.Tuning(); allowed && !p.options.Blind {
 		lines = append(lines, row("[ ]", fmt.Sprintf("less or more latency (now %v)", game.Millis(t.Link.Latency))), "")

@@ -3,6 +3,7 @@ package ui
 import (
 	"context"
 	"errors"
+	"fmt"
 	"strings"
 
 	tea "github.com/charmbracelet/bubbletea"
@@ -25,7 +26,7 @@ type Entry struct {
 // Menu offers the entries, and Quit, until the user quits or leaves. The first
 // entry is the one that Enter starts.
 func (s *Session) Menu(ctx context.Context, entries ...Entry) error {
-	m := &menu{page: page{scenery: &s.scenery}}
+	m := &menu{page: page{scenery: &s.scenery}, terminal: s.Terminal}
 	m.entries = append(append(m.entries, entries...), Entry{Title: "Quit", Hint: "Back to the shell"})
 	for {
 		if _, err := s.Terminal.Run(ctx, m); err != nil {
@@ -46,9 +47,10 @@ func (s *Session) Menu(ctx context.Context, entries ...Entry) error {
 
 type menu struct {
 	page
-	entries []Entry
-	cursor  int
-	problem string
+	terminal *term.Terminal
+	entries  []Entry
+	cursor   int
+	problem  string
 }
 
 func (*menu) Init() tea.Cmd { return nil }
@@ -122,6 +124,9 @@ func (m *menu) View() string {
 		note = warning.Width(m.width).Align(lipgloss.Center).Render(m.problem)
 	}
 	lines = append(append(lines, ""), strings.Split(note, "\n")...)
+	if m.terminal.Cropped() {
+		lines = append(lines, warning.Render(fmt.Sprintf("Your window is over the limit, so only %dx%d of it is used", m.width, m.height)))
+	}
 	for len(lines) < m.height-1 {
 		lines = append(lines, "")
 	}

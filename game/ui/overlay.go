@@ -37,7 +37,7 @@ func (p *play) card(scene *client.Scene) card {
 	case scene.Phase == client.Connecting:
 		o.card = newCard(panel("JOINING", hints("q", "give up")))
 	case scene.Phase == client.Waiting:
-		o.card = newCard(waitingPanel(scene))
+		o.card = newCard(p.waitingPanel(scene))
 	case scene.Phase == client.Over && !p.options.Once:
 		result, _ := p.client.Result()
 		lines := standings(result, !p.options.HidePing)
@@ -46,7 +46,7 @@ func (p *play) card(scene *client.Scene) card {
 	return o.card
 }
 
-func waitingPanel(scene *client.Scene) string {
+func (p *play) waitingPanel(scene *client.Scene) string {
 	var lines []string
 	for _, m := range scene.Room.Members {
 		state := dim.Render("not ready")
@@ -59,15 +59,30 @@ func waitingPanel(scene *client.Scene) string {
 		}
 		lines = append(lines, seatStyle(m.Seat).Render(fmt.Sprintf("%d %s", m.Seat+1, pad(name, nameColumn)))+state)
 	}
-	for range scene.Room.Seats - len(scene.Room.Members) {
+	switch empty := scene.Room.Seats - len(scene.Room.Members); {
+	case empty == 1:
 		lines = append(lines, dim.Render("· an empty seat"))
+	case empty > 1:
+		lines = append(lines, dim.Render(fmt.Sprintf("· %d empty seats", empty)))
 	}
-	return panel("WAITING ROOM", append(lines, "", readiness(scene, "ready"))...)
+	title, keys := "WAITING ROOM", readiness(scene, "ready")
+	if room := p.options.Client.Room; room != "" {
+		title += ": " + room
+	}
+	if p.options.addBot != nil {
+		keys += "   " + hints("b", "add a bot")
+	}
+	return panel(title, append(lines, "", keys)...)
+}
+
+// ready reports whether the player has asked for the next match. A watcher need not.
+func ready(scene *client.Scene) bool {
+	return !slices.ContainsFunc(scene.Room.Members, func(m wire.Member) bool { return m.Seat == scene.You && !m.Ready })
 }
 
 // readiness returns the key that asks for a match, or whom the match waits for.
 func readiness(scene *client.Scene, ask string) string {
-	if slices.ContainsFunc(scene.Room.Members, func(m wire.Member) bool { return m.Seat == scene.You && !m.Ready }) {
+	if !ready(scene) {
 		return hints("Enter", ask, "q", "quit")
 	}
 	return "Waiting for the others   " + hints("q", "quit")

@@ -27,6 +27,8 @@ type PlayOptions struct {
 	// Direct, if set, is called before each frame. It may watch or tune the
 	// client. It returns a caption to show, and whether to leave.
 	Direct func(now time.Duration, c *client.Client) (caption string, leave bool)
+
+	addBot func() error // nil where the player may not
 }
 
 // Play joins the room at the far end of conn and plays in real time, until the
@@ -144,6 +146,9 @@ func (p *play) draw(now time.Duration) {
 		if options.Caption, leave = p.options.Direct(now, p.client); leave {
 			p.leaving = true
 		}
+	}
+	if p.session.SSHRoundTrip != nil {
+		options.SSH = max(p.session.SSHRoundTrip(), 1)
 	}
 	if p.lagometer {
 		options.Lagometer = new(p.client.Lagometer())

@@ -10,32 +10,30 @@ import (
 	"github.com/charmbracelet/lipgloss"
 
 	"github.com/fruitninjas/fruitninjas/engine"
+	"github.com/fruitninjas/fruitninjas/engine/term"
 	"github.com/fruitninjas/fruitninjas/game"
 	"github.com/fruitninjas/fruitninjas/game/bot"
+	"github.com/fruitninjas/fruitninjas/game/host"
 	"github.com/fruitninjas/fruitninjas/game/netcode"
 	"github.com/fruitninjas/fruitninjas/netmgr"
 )
 
 // Settings are what a player has chosen for their next match.
 type Settings struct {
-	Name    string
-	Rules   game.Rules
-	Link    netmgr.Link
-	Netcode netcode.Set
-	Bots    int
-	Skill   bot.Skill
+	Name string
+	host.Wish
 }
 
 // DefaultSettings returns those of a match of classic against a novice bot.
 func DefaultSettings(name string) Settings {
-	return Settings{Name: name, Rules: game.DefaultRules(), Netcode: netcode.Default(), Bots: 1, Skill: bot.Novice}
+	return Settings{Name: name, Wish: host.Wish{Rules: game.DefaultRules(), Netcode: netcode.Default(), Bots: 1, Skill: bot.Novice}}
 }
 
 // SettingsEntry is the menu's way to the settings.
 func SettingsEntry() Entry {
 	return Entry{"Settings", "Your name, the mode, the lag, the techniques, bots and colours", func(ctx context.Context, s *Session) error {
 		name := s.Settings.Name
-		_, err := s.Terminal.Run(ctx, &settingsForm{page: page{scenery: &s.scenery}, session: s})
+		_, err := s.Terminal.Run(ctx, s.form("SETTINGS", &s.Settings))
 		if s.Settings.Name = game.CleanName(s.Settings.Name); s.Settings.Name == "" {
 			s.Settings.Name = name
 		}
@@ -51,8 +49,16 @@ type setting struct {
 
 type settingsForm struct {
 	page
-	session *Session
-	cursor  int
+	title     string
+	settings  *Settings
+	terminal  *term.Terminal
+	cursor    int
+	confirmed bool // it was left by Enter
+}
+
+// form returns a form that changes settings as it is filled in.
+func (s *Session) form(title string, settings *Settings) *settingsForm {
+	return &settingsForm{page: page{scenery: &s.scenery}, title: title, settings: settings, terminal: s.Terminal}
 }
 
 var (
@@ -71,7 +77,7 @@ func cycle[T ~uint8 | ~int](v T, by, n int) T { return T((int(v) + by + n) % n) 
 
 // rows returns the general settings, and then the techniques.
 func (m *settingsForm) rows() []setting {
-	s, t := &m.session.Settings, m.session.Terminal
+	s, t := m.settings, m.terminal
 	display, glyphs := t.Display(), "Unicode"
 	if display.ASCII {
 		glyphs = "ASCII"
@@ -109,10 +115,11 @@ func (m *settingsForm) Update(msg tea.Msg) (tea.Model, tea.Cmd) {
 		m.width, m.height = msg.Width, msg.Height
 	case tea.KeyMsg:
 		rows := m.rows()
-		change, name := rows[m.cursor].change, &m.session.Settings.Name
+		change, name := rows[m.cursor].change, &m.settings.Name
 		switch key := msg.String(); {
 		case change == nil && edit(name, msg, game.MaxNameWidth):
 		case key == "esc", key == "q", key == "enter":
+			m.confirmed = key == "enter"
 			return m, tea.Quit
 		case change != nil && (key == "left" || key == "a" || key == "h"):
 			change(-1)
@@ -143,7 +150,7 @@ func (m *settingsForm) panel() string {
 		}
 	}
 	columns := lipgloss.JoinHorizontal(lipgloss.Top, lipgloss.JoinVertical(lipgloss.Left, left...), "     ", lipgloss.JoinVertical(lipgloss.Left, right...))
-	return panel("SETTINGS", columns, "", rows[m.cursor].about, "", hints("↑↓", "choose", "←→", "change", "Enter", "done"))
+	return panel(m.title, columns, "", rows[m.cursor].about, "", hints("↑↓", "choose", "←→", "change", "Enter", "done", "Esc", "back"))
 }
 
 func (m *settingsForm) Backdrop(c *engine.Canvas) { m.behind(c, m.panel()) }

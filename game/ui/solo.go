@@ -3,10 +3,8 @@ package ui
 import (
 	"context"
 	"math/rand/v2"
-	"slices"
 
 	"github.com/fruitninjas/fruitninjas/game"
-	"github.com/fruitninjas/fruitninjas/game/bot"
 	"github.com/fruitninjas/fruitninjas/game/host"
 	"github.com/fruitninjas/fruitninjas/game/server"
 )
@@ -14,6 +12,10 @@ import (
 // PlaySolo is Play in a room of the player's own, which seats them and the bots.
 func (s *Session) PlaySolo(ctx context.Context, config host.Config, options PlayOptions) (*game.Result, error) {
 	config.Seats, config.Tunable = 1+len(config.Bots), true
+	return s.playOwn(ctx, config, options)
+}
+
+func (s *Session) playOwn(ctx context.Context, config host.Config, options PlayOptions) (*game.Result, error) {
 	room := host.Open(config)
 	result, err := func() (*game.Result, error) {
 		defer room.Close("the player has left")
@@ -26,14 +28,10 @@ func (s *Session) PlaySolo(ctx context.Context, config host.Config, options Play
 }
 
 // Room returns a room that follows the settings, with a fresh seed.
-func (s Settings) Room() host.Config {
-	setup, treatment := server.DefaultSetup(game.Seed(rand.Uint32N(1_000_000))), server.DefaultTreatment()
-	setup.Rules, treatment.Link, treatment.Netcode = s.Rules, s.Link, s.Netcode
-	return host.Config{
-		Config: server.Config{Setup: setup, Treatments: server.Everyone(treatment)},
-		Bots:   slices.Repeat([]bot.Skill{s.Skill}, s.Bots),
-	}
-}
+func (s Settings) Room() host.Config { return s.Solo(freshSeed()) }
+
+// freshSeed returns one that is short enough to type again.
+func freshSeed() game.Seed { return game.Seed(rand.Uint32N(1_000_000)) }
 
 // QuickMatchEntry is the menu's way to a solo match. Before each, prepare may
 // change the room, for instance to have it keep records.

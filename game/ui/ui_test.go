@@ -131,7 +131,7 @@ func TestWaitingRoomAndDismissal(t *testing.T) {
 	screen.WaitFor("an empty seat")
 	screen.Type(enter + "]")
 	screen.WaitFor("Waiting for the others")
-	screen.WaitFor("The host decides")
+	screen.WaitFor("not yours to change")
 	room.Close("closing time")
 	if s, err := end(); err == nil || err.Error() != "closing time" || len(s.Results) != 0 {
 		t.Errorf("got %v, and results %v", err, s.Results)

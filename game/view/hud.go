@@ -22,6 +22,7 @@ const (
 	techniquesTag = "techniques"
 	pingTag       = "ping"
 	delayTag      = "delay"
+	sshTag        = "ssh"
 	captionTag    = "caption"
 	hintTag       = "hint"
 )
@@ -37,18 +38,21 @@ type hud struct {
 
 type status struct {
 	inMatch, named bool
+	watching       bool
 	seconds, wave  int
 	techniques     netcode.Set
-	delay          time.Duration
+	delay, ssh     time.Duration
+	remote         bool
 	width          int
 }
 
 func (v *View) insertHUD() {
 	for _, o := range []engine.ViewObject{
 		{Tag: clockTag, Anchor: engine.TopLeft},
-		{Tag: techniquesTag, Anchor: engine.TopCentre, Label: "Netcode: "},
+		{Tag: techniquesTag, Anchor: engine.TopCentre},
 		{Tag: pingTag, Anchor: engine.TopRight},
-		{Tag: delayTag, Anchor: engine.TopRight, Inset: 1, Label: "Delay "},
+		{Tag: sshTag, Anchor: engine.TopRight, Inset: 1, Label: "SSH "},
+		{Tag: delayTag, Anchor: engine.TopCentre, Inset: 1, Label: "Delay "},
 		{Tag: captionTag, Anchor: engine.TopCentre, Inset: 2},
 		{Tag: hintTag, Anchor: engine.BottomRight},
 	} {
@@ -66,13 +70,14 @@ func (v *View) updateHUD(c *engine.Canvas) {
 	s := v.scene
 	left := s.Rules.Length - min(max(s.Tick, 0), s.Rules.Length)
 	now := status{
-		inMatch: len(s.Players) > 0, named: !v.options.HideTechniques && s.You != game.Nobody, techniques: s.Netcode,
+		inMatch: len(s.Players) > 0, named: !v.options.HideTechniques, watching: s.You == game.Nobody, techniques: s.Netcode,
 		seconds: int((left + engine.TickRate - 1) / engine.TickRate), wave: s.Rules.Wave(s.Tick),
 	}
 	now.width, _ = c.Size()
 	if v.show(pingTag, "", 0); !v.options.HidePing {
 		v.show(pingTag, s.Ping, pingColours[min(s.PingColour, ping.Red)])
 		now.delay = s.AddedDelay.Round(time.Millisecond)
+		now.remote, now.ssh = v.options.SSH > 0, v.options.SSH.Round(time.Millisecond)
 	}
 	v.show(captionTag, v.options.Caption, white)
 	v.show(hintTag, v.options.Hint, grey)
@@ -87,17 +92,23 @@ func (v *View) updateHUD(c *engine.Canvas) {
 }
 
 func (v *View) showStatus(s status) {
-	var clock, techniques, delay string
+	var clock, techniques, delay, ssh string
 	if s.inMatch {
 		clock = fmt.Sprintf("%d:%02d  Wave %d/%d", s.seconds/60, s.seconds%60, s.wave, game.Waves)
 	}
-	if s.inMatch && s.named {
+	if s.inMatch && s.watching {
+		techniques = "Watching"
+	} else if s.inMatch && s.named {
 		const beside = 44 // the cells that the clock, the label and the ping need
-		techniques = techniqueNames(s.techniques, s.width-beside)
+		techniques = "Netcode: " + techniqueNames(s.techniques, s.width-beside)
 	}
 	if s.delay > 0 {
 		delay = game.Millis(s.delay).String()
 	}
+	if s.remote {
+		ssh = game.Millis(s.ssh).String()
+	}
+	v.show(sshTag, ssh, grey)
 	v.show(clockTag, clock, white)
 	v.show(techniquesTag, techniques, grey)
 	v.show(delayTag, delay, yellow)

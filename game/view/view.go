@@ -17,9 +17,10 @@ import (
 
 // Options say what to draw beside the scene. The zero value is an ordinary HUD.
 type Options struct {
-	Caption        string // a line under the top of the HUD
-	Hint           string // a few words in the bottom right corner
-	HidePing       bool   // and the added delay
+	Caption        string        // a line under the top of the HUD
+	Hint           string        // a few words in the bottom right corner
+	SSH            time.Duration // the real round trip to a remote terminal, or 0 for a local one
+	HidePing       bool          // and the other delays
 	HideTechniques bool
 	Lagometer      *client.Lagometer
 }

@@ -1,0 +1,269 @@
+package host
+
+import (
+	"errors"
+	"fmt"
+	"log/slog"
+	"slices"
+	"strings"
+	"sync"
+	"time"
+
+	"github.com/fruitninjas/fruitninjas/game"
+	"github.com/fruitninjas/fruitninjas/game/bot"
+	"github.com/fruitninjas/fruitninjas/game/server"
+	"github.com/fruitninjas/fruitninjas/game/wire"
+	"github.com/fruitninjas/fruitninjas/netmgr"
+)
+
+// MainRoom is the name of the room that the host's flags describe.
+const MainRoom = "main"
+
+// LobbyLimits bound the rooms that visitors open, and the bots in them.
+type LobbyLimits struct{ Rooms, Bots int }
+
+// DefaultLobbyLimits returns limits that suit a large class.
+func DefaultLobbyLimits() LobbyLimits { return LobbyLimits{Rooms: 150, Bots: 200} }
+
+// A Lobby is the rooms of one server: the host's own, and those that visitors
+// open, which close when they empty. Its methods are safe for any goroutine.
+type Lobby struct {
+	main   Config
+	limits LobbyLimits
+
+	mu       sync.Mutex
+	rooms    []*lobbyRoom // oldest first, so the main room is the first
+	closed   error
+	opened   int // how many rooms visitors have ever opened
+	listings []Listing
+	listed   time.Time
+}
+
+type lobbyRoom struct {
+	*Room
+	name string
+	bots int // counted against the limit until the room closes
+
+	// A quick match takes those who want the same, while it has seats and time.
+	wish      Wish
+	seatsLeft int
+	gathers   time.Duration
+}
+
+// OpenLobby opens the main room. Visitors' rooms are modelled on it.
+func OpenLobby(main Config, limits LobbyLimits) *Lobby {
+	if main.Log == nil {
+		main.Log = slog.New(slog.DiscardHandler)
+	}
+	l := &Lobby{main: main, limits: limits}
+	main.Log = main.Log.With("room", MainRoom)
+	l.rooms = []*lobbyRoom{{Room: Open(main), name: MainRoom}}
+	return l
+}
+
+// Usual returns what the host's flags wish for a visitor.
+func (l *Lobby) Usual() Wish {
+	first := l.main.Treatments[0]
+	return Wish{Rules: l.main.Setup.Rules, Link: first.Link, Netcode: first.Netcode, Bots: 1, Skill: bot.Novice}
+}
+
+// Route is the lobby's Router. A client that names no room gets the main one.
+func (l *Lobby) Route(hello *wire.Hello) (*Room, error) {
+	l.mu.Lock()
+	defer l.mu.Unlock()
+	if hello.Room == "" {
+		return l.rooms[0].Room, nil
+	}
+	if room := l.find(hello.Room); room != nil {
+		return room.Room, nil
+	}
+	return nil, fmt.Errorf("no room is called %q", hello.Room)
+}
+
+// Create opens a room in which players say when they are ready. It returns the
+// creator's connection, since a room with none closes.
+func (l *Lobby) Create(name string, wish Wish) (*netmgr.Conn, error) {
+	l.mu.Lock()
+	defer l.mu.Unlock()
+	switch name = game.CleanName(name); {
+	case name == "":
+		return nil, errors.New("a room needs a name")
+	case l.find(name) != nil:
+		return nil, fmt.Errorf("there is a room called %q already", name)
+	case wish.Bots > l.spareBots():
+		return nil, l.noBots()
+	}
+	config := l.configure(wish)
+	config.Seats, config.Quorum, config.ReadyUp = game.MaxPlayers, 1+wish.Bots, true
+	room, err := l.open(name, config)
+	if err != nil {
+		return nil, err
+	}
+	return room.Connect(), nil
+}
+
+const (
+	quickSeats = 4
+	// quickWait is how long a quick match waits for company, before bots come.
+	quickWait = 2 * time.Second
+	// quickGather is how long it takes newcomers. They miss only some countdown.
+	quickGather = 3 * time.Second
+)
+
+// Quick returns a connection to a match that starts within a few seconds: with
+// others who want the same, or else with bots.
+func (l *Lobby) Quick(wish Wish) (*netmgr.Conn, error) {
+	l.mu.Lock()
+	defer l.mu.Unlock()
+	l.sweep()
+	if main := l.rooms[0]; wish == l.Usual() && Now() >= main.gathers && l.lacksOne(main.Room) {
+		main.gathers = Now() + quickGather // by when this visitor has the seat
+		return main.Connect(), nil
+	}
+	for _, room := range l.rooms[1:] {
+		if room.wish == wish && room.seatsLeft > 0 && Now() < room.gathers {
+			if near, far := netmgr.Pipe(); room.accept(far) {
+				room.seatsLeft--
+				return near, nil
+			}
+		}
+	}
+
+	config := l.configure(wish)
+	config.Bots = config.Bots[:min(wish.Bots, l.spareBots())]
+	config.Seats, config.Quorum = min(quickSeats+len(config.Bots), game.MaxPlayers), min(1+len(config.Bots), 2)
+	config.BotWait = quickWait
+	var name string
+	for n := l.opened + 1; name == "" || l.find(name) != nil; n++ {
+		name = fmt.Sprint("quick-", n)
+	}
+	room, err := l.open(name, config)
+	if err != nil {
+		return nil, err
+	}
+	room.wish, room.gathers = wish, Now()+quickGather
+	room.seatsLeft = config.Seats - len(config.Bots) - 1
+	return room.Connect(), nil
+}
+
+// lacksOne reports whether somebody in the main room waits for one more player.
+func (l *Lobby) lacksOne(main *Room) (lacks bool) {
+	main.Do(func(room *server.Room) {
+		people, _ := room.Headcount()
+		status := room.Status()
+		unready := slices.ContainsFunc(status.Roster.Members, func(m wire.Member) bool { return !m.Ready })
+		lacks = people > 0 && people+1 == l.main.Seats-len(l.main.Bots) && !status.Playing && !unready
+	})
+	return lacks
+}
+
+// AddBot seats a bot in a room that a visitor opened.
+func (l *Lobby) AddBot(name string, skill bot.Skill) error {
+	l.mu.Lock()
+	defer l.mu.Unlock()
+	switch room := l.find(name); {
+	case room == nil, room == l.rooms[0]:
+		return errors.New("the host decides who plays here")
+	case l.spareBots() == 0:
+		return l.noBots()
+	case !room.AddBot(skill):
+		return errors.New("the room is full")
+	default:
+		room.bots++
+		return nil
+	}
+}
+
+// A Listing is a glance at one room.
+type Listing struct {
+	Name string
+	server.Status
+	Watchers int
+}
+
+// List returns the rooms, oldest first. All callers share one list, so that a
+// crowd in the lobby does not keep interrupting the matches. Do not change it.
+func (l *Lobby) List() []Listing {
+	const fresh = 250 * time.Millisecond
+	l.mu.Lock()
+	defer l.mu.Unlock()
+	if l.sweep(); time.Since(l.listed) < fresh {
+		return l.listings
+	}
+	l.listings, l.listed = nil, time.Now()
+	for _, r := range l.rooms {
+		r.Do(func(room *server.Room) {
+			players, visitors := room.Headcount()
+			l.listings = append(l.listings, Listing{r.name, room.Status(), visitors - players})
+		})
+	}
+	return l.listings
+}
+
+// Close closes every room, and opens no more.
+func (l *Lobby) Close(reason string) {
+	l.mu.Lock()
+	rooms := slices.Clone(l.rooms)
+	l.closed = errors.New(reason)
+	l.mu.Unlock()
+	var closing sync.WaitGroup
+	for _, room := range rooms {
+		closing.Go(func() { room.Close(reason) })
+	}
+	closing.Wait()
+}
+
+// configure returns the main room's settings, changed as a visitor wishes.
+func (l *Lobby) configure(wish Wish) Config {
+	config := Config{Config: l.main.Config, Bots: wish.bots(), transient: true}
+	config.Tunable, config.Setup.Rules = true, wish.Rules
+	config.Setup.Seed += game.Seed(l.opened)
+	if wish.Rules.Mode != game.Duel {
+		config.Setup.Opponent = 0
+	}
+	for seat := range config.Treatments {
+		// While the link is the host's, so are any differences between the seats.
+		if config.Treatments[seat].Netcode = wish.Netcode; wish.Link != l.Usual().Link {
+			config.Treatments[seat].Link = wish.Link
+		}
+	}
+	return config
+}
+
+func (l *Lobby) open(name string, config Config) (*lobbyRoom, error) {
+	switch {
+	case l.closed != nil:
+		return nil, l.closed
+	case len(l.rooms) > l.limits.Rooms:
+		return nil, fmt.Errorf("the server has its limit of %d rooms: join one, or try again soon", l.limits.Rooms)
+	}
+	config.Log = config.Log.With("room", name)
+	room := &lobbyRoom{Room: Open(config), name: name, bots: len(config.Bots)}
+	l.rooms, l.listed, l.opened = append(l.rooms, room), time.Time{}, l.opened+1
+	return room, nil
+}
+
+// sweep forgets the visitors' rooms that have closed.
+func (l *Lobby) sweep() {
+	l.rooms = slices.DeleteFunc(l.rooms, func(r *lobbyRoom) bool { return r.name != MainRoom && r.ended() })
+}
+
+func (l *Lobby) find(name string) *lobbyRoom {
+	l.sweep()
+	if i := slices.IndexFunc(l.rooms, func(r *lobbyRoom) bool { return strings.EqualFold(r.name, name) }); i >= 0 {
+		return l.rooms[i]
+	}
+	return nil
+}
+
+func (l *Lobby) spareBots() int {
+	spare := l.limits.Bots
+	for _, room := range l.rooms {
+		spare -= room.bots
+	}
+	return spare
+}
+
+func (l *Lobby) noBots() error {
+	return fmt.Errorf("that would pass the server's limit of %d bots", l.limits.Bots)
+}

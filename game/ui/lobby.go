@@ -1,0 +1,117 @@
+package ui
+
+import (
+	"context"
+	"errors"
+	"time"
+
+	"github.com/fruitninjas/fruitninjas/engine/term"
+	"github.com/fruitninjas/fruitninjas/game"
+	"github.com/fruitninjas/fruitninjas/game/client"
+	"github.com/fruitninjas/fruitninjas/game/host"
+	"github.com/fruitninjas/fruitninjas/game/wire"
+	"github.com/fruitninjas/fruitninjas/netmgr"
+)
+
+// Visit is the menu of a visitor to a server. Nothing in it reaches a file or
+// an address: every connection is in memory, to a room of the lobby.
+func (s *Session) Visit(ctx context.Context, lobby *host.Lobby) error {
+	s.Settings.Wish = lobby.Usual()
+	g := guest{s, lobby}
+	return s.Menu(ctx,
+		Entry{"Quick match", "Slice fruit now, against whoever is here or a bot", g.quickMatch},
+		TourEntry(),
+		Entry{"Rooms", "Join a room, or open your own and set its lag", func(ctx context.Context, _ *Session) error { return g.browse(ctx, joinRoom) }},
+		Entry{"Watch", "See somebody else's match", func(ctx context.Context, _ *Session) error { return g.browse(ctx, watchRoom) }},
+		SettingsEntry(), ResultsEntry(),
+	)
+}
+
+// A guest is a session in a lobby.
+type guest struct {
+	*Session
+	lobby *host.Lobby
+}
+
+// rematchWait is how long a quick match waits for a stranger to want another.
+const rematchWait = 4 * time.Second
+
+func (g guest) quickMatch(ctx context.Context, _ *Session) error {
+	for again := true; again; {
+		conn, err := g.lobby.Quick(g.Settings.Wish)
+		if err != nil {
+			return err
+		}
+		again = false
+		var content time.Duration // when the player was last not kept waiting
+		_, err = g.Play(ctx, conn, PlayOptions{Direct: func(now time.Duration, c *client.Client) (string, bool) {
+			if c.Phase() != client.Over || !ready(c.Scene(now)) {
+				content = now
+			}
+			if again = now-content > rematchWait; c.Phase() == client.Waiting {
+				return "Looking for company. If nobody comes, a bot will", false
+			}
+			return "", again
+		}})
+		if err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+// browse lists the rooms, and returns to the list after each. Enter does usual.
+func (g guest) browse(ctx context.Context, usual roomAction) error {
+	list := &roomList{page: page{scenery: &g.scenery}, usual: usual}
+	for {
+		if err := list.run(ctx, g.Terminal, g.lobby); err != nil || list.action == leaveList {
+			return err
+		}
+		switch err := g.act(ctx, list.action, list.chosen); {
+		case errors.Is(err, term.ErrClosed), ctx.Err() != nil:
+			return err
+		case err != nil:
+			list.problem = game.CleanText(err.Error())
+		}
+	}
+}
+
+func (g guest) act(ctx context.Context, action roomAction, name string) (err error) {
+	switch action {
+	case createRoom:
+		return g.create(ctx)
+	case nameRoom:
+		if name, err = g.Ask(ctx, "JOIN A ROOM", "Its name", ""); name == "" {
+			return err
+		}
+	}
+	name = game.CleanName(name)
+	room, err := g.lobby.Route(&wire.Hello{Room: name})
+	if err != nil {
+		return err
+	}
+	return g.enter(ctx, room.Connect(), name, action == watchRoom)
+}
+
+func (g guest) create(ctx context.Context) error {
+	draft := g.Settings
+	draft.Bots = 0
+	form := g.form("NEW ROOM", &draft)
+	if _, err := g.Terminal.Run(ctx, form); err != nil || !form.confirmed {
+		return err
+	}
+	conn, err := g.lobby.Create(draft.Name, draft.Wish)
+	if err != nil {
+		return err
+	}
+	return g.enter(ctx, conn, game.CleanName(draft.Name), false)
+}
+
+func (g guest) enter(ctx context.Context, conn *netmgr.Conn, name string, watch bool) error {
+	options := PlayOptions{Client: client.Config{Room: name, Watch: watch}}
+	if !watch && name != host.MainRoom {
+		options.addBot = func() error { return g.lobby.AddBot(name, g.Settings.Skill) }
+	}
+	_, err := g.Play(ctx, conn, options)
+	return err
+}
