@@ -28,7 +28,7 @@ const maxBacklog = 1 << 20
 const Never time.Duration = math.MaxInt64
 
 // The reasons for which a Manager drops a socket. When the peer closes it, the
-// reason is io.EOF.
+// reason is io.EOF, or io.ErrUnexpectedEOF in the middle of a message.
 var (
 	ErrTooLarge = errors.New("a message is too large")
 	ErrBacklog  = errors.New("the peer has stopped reading")
@@ -110,8 +110,8 @@ func (m *Manager) SetConditions(socket Socket, out, in Conditions) {
 }
 
 // Send queues a copy of payload for a socket, or broadcasts it to All. Sending
-// to a socket that has gone does nothing. One that cannot take the message is
-// dropped, and Poll says why.
+// to a socket that has gone does nothing, from the Flush after its last event.
+// One that cannot take the message is dropped, and Poll says why.
 func (m *Manager) Send(now time.Duration, socket Socket, payload []byte) {
 	for _, s := range m.pick(socket) {
 		s.send(now, payload)

@@ -1,6 +1,8 @@
 package netmgr
 
 import (
+	"errors"
+	"io"
 	"math"
 	"time"
 
@@ -50,7 +52,10 @@ func (s *socket) poll(now, silence time.Duration, events []Event) []Event {
 	}
 	if s.readable() {
 		s.read(now)
-	} else if s.ended == nil && silence > 0 && now-s.heard >= silence {
+	} else if s.in.full() {
+		s.heard = now // it is we who are not listening
+	}
+	if s.ended == nil && silence > 0 && now-s.heard >= silence {
 		s.ended = ErrSilent
 	}
 	for _, payload := range s.in.release(now) {
@@ -86,9 +91,15 @@ func (s *socket) read(now time.Duration) {
 		rest = rest[size:]
 	}
 	s.partial = append(s.partial[:0], rest...)
+	if len(rest) > 0 && errors.Is(s.ended, io.EOF) {
+		s.ended = io.ErrUnexpectedEOF
+	}
 }
 
 func (s *socket) flush(now time.Duration) {
+	// The owner has had its chance of a last word. If broadcasts were still
+	// taken, a delayed socket would never be empty, and so would never end.
+	s.closed = s.closed || s.reported
 	s.frames = s.frames[:0]
 	for _, payload := range s.out.release(now) {
 		s.frames = appendFrame(s.frames, payload)

@@ -126,13 +126,17 @@ func clock(d time.Duration) string {
 }
 
 func drawHelp(c *engine.Canvas) {
-	const cols, rows, keyCols = 56, len(keys) + 4, 13
+	const inside, keyColumn = 56, 13
 	width, height := c.Size()
-	x, y := (width-cols)/2, (height-rows)/2
-	c.Fill(x, y, cols, rows, paper)
-	c.Text(x+(cols-len("KEYS"))/2, y+1, "KEYS", accent)
-	for i, key := range keys {
-		c.Text(x+3, y+3+i, key[0], accent)
-		c.Text(x+3+keyCols, y+3+i, key[1], plain)
+	x, y := (width-inside)/2-1, (height-len(keys))/2-1
+	edge := engine.Pen{Fg: engine.RGB(0x7c6cd0), Bg: paper}
+	c.Text(x, y, "╭"+strings.Repeat("─", inside)+"╮", edge)
+	c.Text(x+inside/2-2, y, " KEYS ", accent)
+	for _, key := range keys {
+		y++
+		c.Text(x, y, "│"+strings.Repeat(" ", inside)+"│", edge)
+		c.Text(x+3, y, key[0], accent)
+		c.Text(x+3+keyColumn, y, key[1], plain)
 	}
+	c.Text(x, y+1, "╰"+strings.Repeat("─", inside)+"╯", edge)
 }

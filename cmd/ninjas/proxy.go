@@ -1,0 +1,80 @@
+package main
+
+import (
+	"fmt"
+	"log/slog"
+	"net"
+
+	"github.com/spf13/cobra"
+
+	"github.com/fruitninjas/fruitninjas/game"
+	"github.com/fruitninjas/fruitninjas/netmgr"
+)
+
+func init() { commands = append(commands, proxyCommand) }
+
+type proxyFlags struct {
+	link       linkFlags
+	listen, to string
+	seed       uint64
+}
+
+func proxyCommand() *cobra.Command {
+	var f proxyFlags
+	cmd := &cobra.Command{
+		Use:   "proxy --listen ADDR --to ADDR",
+		Short: "Put latency, jitter and loss in front of any TCP service",
+		Long: "Relay TCP connections to a service over a bad link, until interrupted. It needs\n" +
+			"no privileges, and neither end needs to know. A bare port is on this machine.",
+		Example: "  ninjas proxy --listen 9877 --to 9876 --latency 250ms     # then: ninjas join localhost:9877\n" +
+			"  ninjas proxy --listen 8081 --to 8080 --latency 100ms --jitter 20ms --loss 2%",
+		Args: cobra.NoArgs,
+		RunE: func(cmd *cobra.Command, _ []string) error { return f.run(cmd) },
+	}
+	cmd.Flags().SortFlags = false
+	cmd.Flags().StringVar(&f.listen, "listen", "", "`address` that clients connect to")
+	cmd.Flags().StringVar(&f.to, "to", "", "`address` of the service")
+	f.link.register(cmd)
+	cmd.Flags().Uint64Var(&f.seed, "seed", 1, "decides the jitter and the losses")
+	_ = cmd.MarkFlagRequired("listen") // these fail only for a flag that does not exist
+	_ = cmd.MarkFlagRequired("to")
+	return cmd
+}
+
+func (f *proxyFlags) run(cmd *cobra.Command) error {
+	link, err := f.link.link()
+	if err != nil {
+		return err
+	}
+	to, err := address("to", f.to)
+	if err != nil {
+		return err
+	}
+	listener, err := listen("listen", f.listen)
+	if err != nil {
+		return err
+	}
+	defer listener.Close()
+	if leadsBack(to, listener.Addr()) {
+		return usageError{fmt.Errorf("--to: %s is the proxy itself: listen on another port than the service's", to)}
+	}
+	stderr := cmd.ErrOrStderr()
+	fmt.Fprintf(stderr, "Relaying %s to %s: latency %v, jitter %v (%v), loss %v, direction %v\n", listener.Addr(), to,
+		game.Millis(link.Latency), game.Millis(link.Jitter), link.Distribution, link.Loss, link.Direction)
+	sayIfLoopback(stderr, "listen", listener.Addr())
+	netmgr.Proxy{To: to, Link: link, Seed: f.seed, Log: slog.New(slog.NewTextHandler(stderr, nil))}.Serve(cmd.Context(), listener)
+	return nil
+}
+
+// leadsBack reports whether connecting to an address would plainly reach a listener.
+func leadsBack(to, listening string) bool {
+	far, err := net.ResolveTCPAddr("tcp", to)
+	near, _ := net.ResolveTCPAddr("tcp", listening)
+	if err != nil || near == nil || far.Port != near.Port {
+		return false
+	}
+	if far.IP == nil || far.IP.IsUnspecified() {
+		far.IP = net.IPv4(127, 0, 0, 1)
+	}
+	return far.IP.Equal(near.IP) || near.IP.IsUnspecified() && far.IP.IsLoopback()
+}
