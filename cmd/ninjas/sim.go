@@ -1,6 +1,7 @@
 package main
 
 import (
+	"cmp"
 	"errors"
 	"fmt"
 	"strings"
@@ -116,10 +117,7 @@ func (f *simFlags) batches(cmd *cobra.Command, paths []string) ([]batch, error) 
 func (f *simFlags) load(path string) (*script.Script, error) {
 	var flagErr error
 	s, err := script.Load(path, func(c *server.Config) { flagErr = f.match.apply(c) })
-	if flagErr != nil {
-		return nil, flagErr
-	}
-	return s, err
+	return s, cmp.Or(err, flagErr) // a mistake in the script can upset the flags' checks too
 }
 
 func (f *simFlags) trace(cmd *cobra.Command, s *script.Script) (*script.Trace, error) {

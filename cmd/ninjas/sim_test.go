@@ -75,6 +75,12 @@ func TestSimTellsAFailedCheckFromBadInput(t *testing.T) {
 	if err == nil || errors.As(err, new(usageError)) || !strings.Contains(out, "mine.toml:4: at tick") || !strings.Contains(out, "0 of 1 expectation met") {
 		t.Errorf("%v, and the output:\n%s", err, out)
 	}
+	if err := os.WriteFile("typo.toml", []byte("mode = 'dule'\nopponent_latency = 50\n"+script), 0o600); err != nil {
+		t.Fatal(err)
+	}
+	if _, err := simulate(t, "typo.toml"); err == nil || !strings.HasPrefix(err.Error(), "typo.toml:1: mode: ") {
+		t.Errorf("a mistake was reported as %v", err)
+	}
 	for _, args := range []string{"absent.toml", "--runs=0", "--tcp", "--latency=soon", "mine.toml --mode=chess", "--example=absent", "--out=mine.toml"} {
 		if _, err := simulate(t, strings.Fields(args)...); !errors.As(err, new(usageError)) {
 			t.Errorf("%s gave %v", args, err)

@@ -88,7 +88,6 @@ func read(name string, root *tomlfile.Table, override func(*server.Config)) (*Sc
 	}
 	if override != nil {
 		r.override(override)
-		root.Check("", r.Setup.Check())
 	}
 	if r.Setup.Rules.Length > maxLength {
 		root.Fail("duration", "a script can last at most %v", maxLength.Duration())
