@@ -9,7 +9,9 @@ import (
 	"github.com/spf13/cobra"
 
 	"github.com/fruitninjas/fruitninjas/game"
+	"github.com/fruitninjas/fruitninjas/game/replay/viewer"
 	"github.com/fruitninjas/fruitninjas/game/server"
+	"github.com/fruitninjas/fruitninjas/game/ui"
 	"github.com/fruitninjas/fruitninjas/labs/sim"
 	"github.com/fruitninjas/fruitninjas/labs/sim/script"
 )
@@ -23,6 +25,9 @@ type simFlags struct {
 	runs            int
 	out, example    string
 	json, list, tcp bool
+	watch           bool
+	view            string
+	player          playerFlags
 }
 
 func simCommand() *cobra.Command {
@@ -46,6 +51,9 @@ func simCommand() *cobra.Command {
 	flags.IntVar(&f.runs, "runs", 1, "how many matches to play, each with the next seed")
 	flags.StringVar(&f.out, "out", "", "write CSV records and replays to this `folder`")
 	flags.BoolVar(&f.json, "json", false, "print a line of JSON for each match")
+	flags.BoolVar(&f.watch, "watch", false, "show the script on screen, as each player saw it")
+	flags.StringVar(&f.view, "view", "", "with --watch, the `name` of the player to start with")
+	flags.BoolVar(&f.player.ascii, "ascii", false, "with --watch, draw with ASCII characters only")
 	flags.BoolVar(&f.tcp, "tcp", false, "play the scripts in real time, over loopback TCP")
 	flags.BoolVar(&f.list, "list", false, "list the example scripts")
 	flags.StringVar(&f.example, "example", "", "print the example script of this `name`")
@@ -69,12 +77,36 @@ func (f *simFlags) sim(cmd *cobra.Command, paths []string) error {
 		return usageError{fmt.Errorf("--runs: %d is out of range: use 1 to %d", f.runs, maxRuns)}
 	case len(paths) == 0 && f.tcp:
 		return usageError{errors.New("--tcp needs a script")}
+	case f.watch && len(paths) != 1:
+		return usageError{errors.New("--watch needs one script: to watch bots, write a replay with --out")}
 	}
 	batches, err := f.batches(cmd, paths)
 	if err != nil {
 		return usageError{err}
 	}
+	if f.watch {
+		if err := f.show(cmd, batches[0].script); err != nil {
+			return err
+		}
+	}
 	return playBatches(cmd, batches, f.runs, f.out, f.json)
+}
+
+// show plays a script on screen.
+func (f *simFlags) show(cmd *cobra.Command, s *script.Script) error {
+	if needTerminal() != nil {
+		return usageError{errors.New("--watch needs a terminal: leave it out to check the script without one")}
+	}
+	trace, err := s.Play()
+	if err != nil {
+		return err
+	}
+	film := s.Film(trace)
+	options := viewer.Options{Caption: film.Caption}
+	if options.View, err = findView(film.Views(), cmp.Or(f.view, "0")); err != nil {
+		return err
+	}
+	return f.player.session(func(s *ui.Session) error { return viewer.Show(cmd.Context(), s.Terminal, film, options) })
 }
 
 func listExamples(cmd *cobra.Command) error {

@@ -7,6 +7,7 @@ import (
 	"reflect"
 	"strings"
 	"testing"
+	"time"
 
 	"github.com/fruitninjas/fruitninjas/game/netcode"
 	"github.com/fruitninjas/fruitninjas/game/server"
@@ -143,6 +144,21 @@ func TestMistakesNameTheirPlace(t *testing.T) {
 	} {
 		if _, err := Parse("s.toml", []byte(text)); err == nil || !strings.HasPrefix(err.Error(), want) {
 			t.Errorf("got %v, want %s", err, want)
+		}
+	}
+}
+
+func TestFilmShowsEachEffectOnce(t *testing.T) {
+	s := mustParse(t, oneFruit+"player = 'Ana'\n[[player]]\nname = 'Bo'\njoin = 5\n[[expect.slice]]\nfruit = 1\nby = 'Bo'")
+	film := s.Film(mustPlay(t, s))
+	for view := range film.Views() {
+		effects, captioned := 0, false
+		for at := time.Duration(0); at <= film.Length(); at += 90 * time.Millisecond {
+			_, fresh := film.Frame(view, at)
+			effects, captioned = effects+len(fresh), captioned || film.Caption(view, at) == "Not as expected: Bo slices fruit 1"
+		}
+		if effects != 1 || !captioned {
+			t.Errorf("view %d showed %d effects, and captioned is %v", view, effects, captioned)
 		}
 	}
 }

@@ -1,0 +1,74 @@
+package script
+
+import (
+	"time"
+
+	"github.com/fruitninjas/fruitninjas/engine"
+	"github.com/fruitninjas/fruitninjas/game/client"
+)
+
+// A Film shows a Trace's frames to a viewer, from each player's side. Its time
+// is 0 as the countdown begins.
+type Film struct {
+	views    []View
+	title    string
+	failures []Failure
+	shown    engine.Tick
+	effects  []client.Effect
+}
+
+// Film returns the film of a trace of s.
+func (s *Script) Film(t *Trace) *Film {
+	f := &Film{title: s.Title, failures: s.Check(t), shown: outset}
+	for _, v := range t.Views {
+		if len(v.Frames) > 0 {
+			f.views = append(f.views, v)
+		}
+	}
+	return f
+}
+
+// Length returns how long it plays, with a second for the last juice to fall.
+func (f *Film) Length() time.Duration {
+	last := outset
+	for _, v := range f.views {
+		last = max(last, v.Frames[len(v.Frames)-1].Tick)
+	}
+	return (last - outset).Duration() + time.Second
+}
+
+// Views returns the players' names.
+func (f *Film) Views() []string {
+	var names []string
+	for _, v := range f.views {
+		names = append(names, v.Name)
+	}
+	return names
+}
+
+// Frame returns a player's scene at a time, and the effects since the last call.
+func (f *Film) Frame(view int, at time.Duration) (*client.Scene, []client.Effect) {
+	frames, tick := f.views[view].Frames, outset+engine.TicksIn(at)
+	through := func(tick engine.Tick) int { return min(max(int(tick-frames[0].Tick)+1, 0), len(frames)) }
+	f.effects = f.effects[:0]
+	for _, frame := range frames[through(min(f.shown, tick)):through(tick)] {
+		f.effects = append(f.effects, frame.Effects...)
+	}
+	f.shown = tick
+	return &frames[max(through(tick)-1, 0)].Scene, f.effects
+}
+
+// Caption returns the title during the countdown, and each failed expectation
+// for two seconds from its tick.
+func (f *Film) Caption(_ int, at time.Duration) string {
+	tick := outset + engine.TicksIn(at)
+	for _, failure := range f.failures {
+		if (stretch{failure.Tick, failure.Tick + 2*engine.TickRate}).has(tick) {
+			return "Not as expected: " + failure.Expected
+		}
+	}
+	if tick < 0 {
+		return f.title
+	}
+	return ""
+}
