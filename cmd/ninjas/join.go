@@ -2,6 +2,7 @@ package main
 
 import (
 	"context"
+	"errors"
 	"fmt"
 	"math/rand/v2"
 	"net"
@@ -13,6 +14,7 @@ import (
 	"github.com/fruitninjas/fruitninjas/game"
 	"github.com/fruitninjas/fruitninjas/game/client"
 	"github.com/fruitninjas/fruitninjas/game/ui"
+	"github.com/fruitninjas/fruitninjas/labs/study"
 	"github.com/fruitninjas/fruitninjas/netmgr"
 )
 
@@ -29,9 +31,10 @@ func joinCommand() *cobra.Command {
 	var f joinFlags
 	cmd := &cobra.Command{
 		Use:   "join HOST[:PORT]",
-		Short: "Join a match on a server",
+		Short: "Join a match or a study on a server",
 		Long: "Join a match that ninjas serve is hosting. The port is " + gamePort + " unless you give one.\n" +
-			"The link flags add to whatever the host imposes.",
+			"The link flags add to whatever the host imposes. If it hosts a study, you take\n" +
+			"part in that, and --name P07 goes on as that participant.",
 		Example: "  ninjas join localhost\n" +
 			"  ninjas join localhost:9876 --name Kai --latency 250ms",
 		Args: func(_ *cobra.Command, args []string) error {
@@ -64,10 +67,31 @@ func (f *joinFlags) join(cmd *cobra.Command, server string) error {
 		return err
 	}
 	defer conn.Close()
-	return f.player.run(cmd, func(s *ui.Session, options ui.PlayOptions) (*game.Result, error) {
+	var parting *string // if the server hosts a study
+	err = f.player.run(cmd, func(s *ui.Session, options ui.PlayOptions) (*game.Result, error) {
 		options.Client = client.Config{Room: game.CleanName(f.room), Watch: f.watch, Link: link, Seed: game.Seed(rand.Uint64())}
-		return s.Play(cmd.Context(), conn, options)
+		result, err := s.Play(cmd.Context(), conn, options)
+		switch {
+		case !errors.Is(err, client.ErrStudy):
+			return result, err
+		case link.Latency+link.Jitter > 0 || link.Loss > 0:
+			return nil, usageError{fmt.Errorf("%w, which sets the link: join without --latency, --jitter and --loss", err)}
+		}
+		words, err := attend(cmd.Context(), *s, addr, f.player.name)
+		parting = &words
+		return nil, err
 	})
+	if parting != nil && err == nil {
+		sayParting(cmd.ErrOrStderr(), *parting)
+	}
+	return err
+}
+
+// attend takes part in the study at an address, under an ID if one is given. The
+// session is a copy, since a study is not to know the user's name.
+func attend(ctx context.Context, s ui.Session, addr, id string) (string, error) {
+	s.Settings.Name = id
+	return study.Attend(ctx, &s, func(ctx context.Context) (*netmgr.Conn, error) { return netmgr.Connect(ctx, addr) })
 }
 
 // serverAddress completes HOST[:PORT].
@@ -102,7 +126,9 @@ func joinEntry() ui.Entry {
 		if err != nil {
 			return err
 		}
-		_, err = s.Play(ctx, conn, ui.PlayOptions{})
+		if _, err = s.Play(ctx, conn, ui.PlayOptions{}); errors.Is(err, client.ErrStudy) {
+			_, err = attend(ctx, *s, addr, "")
+		}
 		return err
 	}}
 }

@@ -81,7 +81,7 @@ func (r *Report) againstLatency(result analysis.Result) []doc.Figure {
 	var figures []doc.Figure
 	sizes, cells := data.Split(result.Cells, func(c analysis.Cell) string { return c.Players })
 	for _, size := range sizes {
-		for _, key := range []string{data.Latency, data.AddedDelay, data.Ping} {
+		for _, key := range []string{data.Latency, data.Opponent, data.AddedDelay, data.Ping} {
 			delay := r.set.Column(key)
 			if delay == nil || delay == result.Metric {
 				continue

@@ -41,11 +41,12 @@ func (r *Report) design() []doc.Block {
 			continue
 		}
 		switch value := column.Common(r.set.AllRows()); {
+		case !slices.ContainsFunc(column.Values(r.set.AllRows()), func(v string) bool { return v != "0" && v != column.Usual }):
 		case value == "":
 			add(column.Title, func(g *data.Group) string { return listOrRange(column.Values(rows[g.Condition])) })
 		case column.Key == data.Players:
 			constant = append(constant, "played "+company(value))
-		case value != "0":
+		default:
 			constant = append(constant, phrase(column.Title, value))
 		}
 	}

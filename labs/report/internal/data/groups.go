@@ -22,7 +22,9 @@ type Group struct {
 
 // dividers are the settings that split a condition, and how each names a part.
 var dividers = []struct{ key, format string }{
-	{Latency, "%s ms"}, {Netcode, "%s"}, {Jitter, "jitter %s ms"}, {Loss, "loss %s%%"}, {Mode, "%s"}, {Players, "%s playing"},
+	{Latency, "%s ms"}, {DelayBase, "base %s ms"}, {DelayTarget, "target %s ms"}, {Netcode, "%s"},
+	{DelayRise, "rise %s"}, {DelayFall, "fall %s"}, {Jitter, "jitter %s ms"}, {Loss, "loss %s%%"}, {"jitter_dist", "%s"}, {"direction", "%s"},
+	{Mode, "%s"}, {Players, "%s playing"}, {Bots, "bots: %s"},
 }
 
 func (s *Set) group(sources []*source) error {

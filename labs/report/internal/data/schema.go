@@ -34,11 +34,20 @@ var known = []spec{
 	{Column{Key: "shared_slices", Title: "Shared slices", Role: Detail}, numeric},
 
 	{Column{Key: Players, Title: "Players", Role: Setting}, numeric},
+	{Column{Key: Bots, Title: "Bots", Role: Setting}, numeric},
 	{Column{Key: Latency, Title: "Latency (ms)", Role: Setting}, numeric},
 	{Column{Key: Jitter, Title: "Jitter (ms)", Role: Setting}, numeric},
 	{Column{Key: Loss, Title: "Loss (%)", Role: Setting}, numeric},
+	{Column{Key: "jitter_dist", Title: "Jitter distribution", Role: Setting, Usual: "uniform"}, name},
+	{Column{Key: "direction", Title: "Direction", Role: Setting, Usual: "both"}, name},
+	{Column{Key: Opponent, Title: "Opponent's latency (ms)", Role: Setting}, numeric},
+	{Column{Key: DelayBase, Title: "Base delay (ms)", Role: Setting}, numeric},
+	{Column{Key: DelayTarget, Title: "Target delay (ms)", Role: Setting}, numeric},
+	{Column{Key: DelayRise, Title: "Rise (ms/s)", Role: Setting, Usual: "2000"}, numeric},
+	{Column{Key: DelayFall, Title: "Fall (ms/s)", Role: Setting, Usual: "2000"}, numeric},
 	{Column{Key: Netcode, Title: "Netcode", Role: Setting}, name},
 	{Column{Key: Mode, Title: "Mode", Role: Setting}, name},
+	{Column{Key: "speed_pct", Title: "Speed (%)", Role: Setting, Usual: "100"}, numeric},
 	{Column{Key: Duration, Title: "Length (s)", Role: Setting}, numeric},
 
 	{Column{Key: Participant}, name},
@@ -51,6 +60,7 @@ var known = []spec{
 var bookkeeping = map[string]bool{
 	"": true, "format_version": true, "study": true, "session": true, "bot": true, "practice": true,
 	"repeat": true, "seat": true, "seed": true, "match": true, "finished": true, "checksum": true, "run": true, "trial": true,
+	"attempt": true,
 }
 
 // asked gives the role and form of the answers to each kind of question.

@@ -19,13 +19,19 @@ const (
 	Round       = "round"
 	StartedAt   = "started_at"
 
-	Players  = "players"
-	Mode     = "mode"
-	Duration = "duration_s"
-	Netcode  = "netcode"
-	Latency  = "latency_ms"
-	Jitter   = "jitter_ms"
-	Loss     = "loss_pct"
+	Players     = "players"
+	Mode        = "mode"
+	Duration    = "duration_s"
+	Netcode     = "netcode"
+	Latency     = "latency_ms"
+	Jitter      = "jitter_ms"
+	Loss        = "loss_pct"
+	Bots        = "bots"
+	Opponent    = "opponent_ms"
+	DelayBase   = "delay_base_ms"
+	DelayTarget = "delay_target_ms"
+	DelayRise   = "delay_rise_ms_s"
+	DelayFall   = "delay_fall_ms_s"
 
 	Sliced     = "sliced_pct"
 	Score      = "score"
@@ -69,8 +75,9 @@ type Column struct {
 	Title    string
 	Question string // its wording, if the design gives it
 	Role     Role
-	Signed   bool // whether any value is negative
-	Varies   bool // whether it has more than one value
+	Usual    string // of a setting, the value besides 0 that goes without saying
+	Signed   bool   // whether any value is negative
+	Varies   bool   // whether it has more than one value
 	// Low and High are the ends of its scale. They are equal if it has none.
 	Low, High float64
 

@@ -1,0 +1,166 @@
+package ui
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"slices"
+	"strings"
+	"time"
+
+	tea "github.com/charmbracelet/bubbletea"
+	"github.com/charmbracelet/lipgloss"
+	"github.com/charmbracelet/x/ansi"
+
+	"github.com/fruitninjas/fruitninjas/engine"
+	"github.com/fruitninjas/fruitninjas/game/wire"
+)
+
+// questionWidth is the room inside a question's panel.
+const questionWidth = 68
+
+// ErrLeft means that the user has chosen to leave instead of answering.
+var ErrLeft = errors.New("the participant has left")
+
+// Answer shows one screen of a study until it is answered or ctx ends. No answer
+// is chosen to begin with.
+func (s *Session) Answer(ctx context.Context, p wire.Prompt) (string, error) {
+	if p.Form == wire.FormReaction {
+		return s.react(ctx, p)
+	}
+	m := &question{page: page{scenery: &s.scenery}, prompt: p, control: controlFor(p)}
+	m.text = strings.Split(ansi.Wrap(p.Text, questionWidth, ""), "\n")
+	if _, err := s.Terminal.Run(ctx, m); err != nil {
+		return "", err
+	}
+	if m.left {
+		return "", ErrLeft
+	}
+	return m.answer, nil
+}
+
+type question struct {
+	page
+	prompt  wire.Prompt
+	control control
+	text    []string // wrapped
+	scroll  int
+	problem string
+
+	answer string
+	left   bool
+}
+
+func (*question) Init() tea.Cmd { return nil }
+
+func (m *question) Update(msg tea.Msg) (tea.Model, tea.Cmd) {
+	switch msg := msg.(type) {
+	case tea.WindowSizeMsg:
+		m.width, m.height = msg.Width, msg.Height
+	case tea.MouseMsg:
+		m.point(msg)
+	case tea.KeyMsg:
+		m.problem = ""
+		if !m.control.press(msg) && m.command(msg.String()) {
+			return m, tea.Quit
+		}
+	}
+	m.scroll = max(min(m.scroll, len(m.text)-m.textRows()), 0)
+	return m, nil
+}
+
+// command obeys a key that the control had no use for, and reports whether it
+// ends the screen.
+func (m *question) command(key string) bool {
+	switch key {
+	case "q", "Q":
+		m.left = true
+		return true
+	case "tab":
+		return m.prompt.Optional
+	case "pgdown", " ", "down":
+		m.scroll += m.textRows()
+	case "pgup", "b", "up":
+		m.scroll -= m.textRows()
+	case "enter":
+		// Only Tab skips, so that a second Enter cannot lose the next question.
+		required := m.prompt
+		required.Optional = false
+		answer, err := required.Accept(m.control.value())
+		if m.answer = answer; err != nil {
+			m.problem = strings.ToUpper(err.Error()[:1]) + err.Error()[1:] + "."
+		}
+		return err == nil && m.prompt.Form != wire.FormWait
+	}
+	return false
+}
+
+func (m *question) point(mouse tea.MouseMsg) {
+	switch mouse.Button {
+	case tea.MouseButtonWheelDown:
+		m.scroll++
+	case tea.MouseButtonWheelUp:
+		m.scroll--
+	case tea.MouseButtonLeft:
+		const border, title = 3, 3 // the columns and the rows before the text
+		width, height := lipgloss.Size(m.panel())
+		left, top := max(m.width-width, 0)/2+border, max(m.height-height, 0)/2+title
+		m.control.click(mouse.X-left, mouse.Y-top-m.textRows()-1)
+		m.problem = ""
+	}
+}
+
+// textRows returns how many lines of the text there is room for.
+func (m *question) textRows() int {
+	const furniture = 7 // the frame, the title, the hints and the gaps
+	return min(len(m.text), max(m.height-furniture-len(m.control.lines()), 1))
+}
+
+func (m *question) panel() string {
+	rows, more := m.textRows(), ""
+	if rows < len(m.text) {
+		more = dim.Render(fmt.Sprintf("Lines %d to %d of %d   ", m.scroll+1, m.scroll+rows, len(m.text))) + hints("PgDn", "more", "PgUp", "back")
+	}
+	keys := m.control.keys()
+	if m.prompt.Optional {
+		keys = append(keys, "Tab", "skip")
+	}
+	if m.prompt.Form != wire.FormEnd && m.prompt.Form != wire.FormText {
+		keys = append(keys, "q", "leave")
+	}
+	return panel(ansi.Truncate(m.prompt.Title, questionWidth, "…"), slices.Concat(
+		m.text[m.scroll:m.scroll+rows], []string{more}, m.control.lines(),
+		[]string{warning.Render(m.problem), pad(hints(keys...), questionWidth)})...)
+}
+
+func (m *question) Backdrop(c *engine.Canvas) { m.behind(c, m.panel()) }
+func (m *question) View() string              { return m.centre(m.panel()) }
+
+// Pause shows a word for a moment, and takes no input. After a round it soaks up
+// the last swings and keys, which would otherwise answer the first question.
+func (s *Session) Pause(ctx context.Context, word string, d time.Duration) error {
+	brief, cancel := context.WithTimeout(ctx, d)
+	defer cancel()
+	_, err := s.Terminal.Run(brief, &pause{page{scenery: &s.scenery}, frame.Render(accent.Render(word))})
+	if errors.Is(err, context.DeadlineExceeded) {
+		return ctx.Err()
+	}
+	return err
+}
+
+type pause struct {
+	page
+	panel string
+}
+
+func (*pause) Init() tea.Cmd { return nil }
+
+func (m *pause) Update(msg tea.Msg) (tea.Model, tea.Cmd) {
+	if size, ok := msg.(tea.WindowSizeMsg); ok {
+		m.width, m.height = size.Width, size.Height
+	}
+	return m, nil
+}
+
+func (m *pause) Backdrop(c *engine.Canvas) { m.behind(c, m.panel) }
+func (m *pause) View() string              { return m.centre(m.panel) }

@@ -1,0 +1,114 @@
+package study
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"fmt"
+	"io"
+	"time"
+
+	"github.com/fruitninjas/fruitninjas/engine/term"
+	"github.com/fruitninjas/fruitninjas/game/client"
+	"github.com/fruitninjas/fruitninjas/game/netcode"
+	"github.com/fruitninjas/fruitninjas/game/ui"
+	"github.com/fruitninjas/fruitninjas/game/wire"
+	"github.com/fruitninjas/fruitninjas/netmgr"
+)
+
+// breather is the time between a round and its first question.
+const breather = 800 * time.Millisecond
+
+// A Dialer opens a new connection to a study.
+type Dialer func(context.Context) (*netmgr.Conn, error)
+
+// Attend takes part in a study, until it ends or the user leaves. If the
+// session's name is a participant's ID, it goes on as that participant. It
+// returns the study's last words, which are empty if the user left before them.
+func Attend(ctx context.Context, s *ui.Session, dial Dialer) (string, error) {
+	conn, err := dial(ctx)
+	if err != nil {
+		return "", err
+	}
+	l := openLine(conn)
+	defer l.close()
+	l.send(&wire.Hello{Version: wire.Version, Name: s.Settings.Name, Has: netcode.Built()})
+
+	for msg := wire.Message(&wire.Prompt{Title: "JOINING"}); ; {
+		switch msg := msg.(type) {
+		case nil:
+			return "", lost(l.err)
+		case *wire.Bye:
+			return "", client.Dismissal(msg.Reason)
+		case *wire.Prompt:
+			if msg.Form == wire.FormEnd {
+				_, _ = s.Answer(ctx, *msg) // however that ends, the study has
+				return msg.Text, nil
+			}
+		}
+		if msg, err = follow(ctx, s, dial, l, msg); errors.Is(err, ui.ErrLeft) {
+			return "", nil
+		} else if err = cmp.Or(ctx.Err(), err); err != nil {
+			return "", err
+		}
+	}
+}
+
+func lost(why error) error {
+	if errors.Is(why, io.EOF) {
+		why = errors.New("it closed the connection")
+	}
+	return fmt.Errorf("lost the study: %w. Your finished rounds and answers are kept: run the same command to go on", why)
+}
+
+// follow does what one message asks, and returns the next, which cuts it short.
+// That is nil if the line has closed.
+func follow(ctx context.Context, s *ui.Session, dial Dialer, l *line, msg wire.Message) (wire.Message, error) {
+	current, superseded := context.WithCancel(ctx)
+	defer superseded()
+	next := make(chan wire.Message, 1)
+	go func() {
+		next <- <-l.in
+		superseded()
+	}()
+
+	var err error
+	switch msg := msg.(type) {
+	case *wire.Prompt:
+		var text string
+		if text, err = s.Answer(current, *msg); err == nil {
+			l.send(&wire.Answer{Serial: msg.Serial, Text: text})
+		}
+	case *wire.Summons:
+		if err = playRound(current, s, dial, msg); err == nil {
+			l.send(&wire.Answer{Serial: msg.Serial})
+			err = s.Pause(ctx, "ROUND OVER", breather)
+		}
+	default:
+		err = fmt.Errorf("the server sent a %v message, so it hosts no study", wire.KindOf(msg))
+	}
+	if err != nil && !errors.Is(err, context.Canceled) {
+		return nil, err
+	}
+	select {
+	case msg = <-next:
+		return msg, nil
+	case <-ctx.Done():
+		return nil, ctx.Err()
+	}
+}
+
+// playRound fails only if the user has gone. The study sees any other trouble
+// with a round for itself, and has it played again.
+func playRound(ctx context.Context, s *ui.Session, dial Dialer, summons *wire.Summons) error {
+	conn, err := dial(ctx)
+	if err == nil {
+		_, err = s.Play(ctx, conn, ui.PlayOptions{
+			Client: client.Config{Name: summons.Name, Room: summons.Room}, Once: true, Blind: true, HidePing: !summons.ShowPing,
+		})
+	}
+	if errors.Is(err, term.ErrClosed) {
+		return err
+	}
+	return nil
+}

@@ -1,0 +1,257 @@
+package study
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"io"
+	"maps"
+	"os"
+	"path/filepath"
+	"slices"
+	"strings"
+	"sync"
+	"time"
+
+	"github.com/fruitninjas/fruitninjas/game/server"
+	"github.com/fruitninjas/fruitninjas/game/ui"
+	"github.com/fruitninjas/fruitninjas/game/wire"
+	"github.com/fruitninjas/fruitninjas/labs/study/internal/folder"
+	"github.com/fruitninjas/fruitninjas/netmgr"
+)
+
+// maxConnections bounds those that come over TCP. A participant has two at most.
+const maxConnections = 1000
+
+// Options vary a run with people.
+type Options struct {
+	// BotPartners gives bots the other places in a group, so that nobody waits.
+	BotPartners bool
+	// Progress, if it is not nil, gets a line for each event, as progress.log does.
+	Progress io.Writer
+}
+
+// A Host runs a study for people. Its methods are safe for any goroutine.
+type Host struct {
+	study   Study
+	options Options
+	rounds  int // for each participant
+	log     *os.File
+	ctx     context.Context
+	stop    context.CancelFunc
+	running sync.WaitGroup
+
+	mu      sync.Mutex
+	folder  *folder.Folder
+	present map[string]*visit // by ID
+	tickets map[string]ticket
+	changed chan struct{} // closed and replaced whenever the rest changes
+	err     error         // from the disk, which stops the study
+}
+
+// Open starts the study in a folder, or takes it up where it stopped. It runs
+// until ctx ends or Close is called.
+func (s Study) Open(ctx context.Context, dir string, options Options) (*Host, error) {
+	f, err := folder.Open(dir, s.design, false)
+	if err != nil {
+		return nil, err
+	}
+	h := &Host{
+		study: s, options: options, folder: f,
+		present: map[string]*visit{}, tickets: map[string]ticket{}, changed: make(chan struct{}),
+	}
+	if h.log, err = os.OpenFile(filepath.Join(dir, "progress.log"), os.O_WRONLY|os.O_CREATE|os.O_APPEND, 0o644); err != nil {
+		return nil, errors.Join(err, f.Close())
+	}
+	h.rounds, _ = s.design.Length()
+	h.ctx, h.stop = context.WithCancel(ctx)
+	return h, nil
+}
+
+// Context returns a context that ends when the study stops.
+func (h *Host) Context() context.Context { return h.ctx }
+
+// Close lets everyone go. Its error is the one that stopped the study, if any did.
+func (h *Host) Close() error {
+	h.update(h.stop) // under the lock, so that no visit starts after it
+	h.running.Wait()
+	if h.err == nil {
+		h.err = h.folder.WriteTables()
+	}
+	return errors.Join(h.err, h.folder.Close(), h.log.Close())
+}
+
+// Serve takes participants who come by ninjas join, until the study stops.
+func (h *Host) Serve(listener *netmgr.Listener) {
+	defer context.AfterFunc(h.ctx, func() { listener.Close() })()
+	var open sync.WaitGroup
+	defer open.Wait()
+	slots := make(chan struct{}, maxConnections)
+	for conn, err := listener.Accept(); err == nil; conn, err = listener.Accept() {
+		select {
+		case slots <- struct{}{}:
+			h.accept(conn, origin{way: "ninjas join"})
+			open.Go(func() { conn.Wait(); <-slots })
+		default:
+			refuse(conn, "the study has too many connections")
+		}
+	}
+}
+
+// Attend is the function of that name, for a terminal that this process draws
+// on. The invitation, which may be empty, tells its user how others can join.
+func (h *Host) Attend(ctx context.Context, s *ui.Session, invitation string) (string, error) {
+	from := origin{way: "this terminal", invitation: invitation, ssh: s.SSHRoundTrip}
+	if from.ssh != nil {
+		from.way = "SSH"
+	}
+	return Attend(ctx, s, func(context.Context) (*netmgr.Conn, error) {
+		near, far := netmgr.Pipe()
+		h.accept(far, from)
+		return near, nil
+	})
+}
+
+// An origin is where a connection has come from.
+type origin struct {
+	way, invitation string
+	ssh             func() time.Duration // may be nil
+}
+
+func (o origin) sshRoundTrip() time.Duration {
+	if o.ssh == nil {
+		return 0
+	}
+	return o.ssh()
+}
+
+func (h *Host) accept(conn *netmgr.Conn, from origin) {
+	h.mu.Lock()
+	defer h.mu.Unlock()
+	if h.ctx.Err() != nil {
+		refuse(conn, stopped)
+		return
+	}
+	h.running.Go(func() {
+		if err := h.usher(conn, from); err != nil {
+			refuse(conn, err.Error())
+		}
+	})
+}
+
+// usher takes a connection to its round if it has a ticket, or else through the study.
+func (h *Host) usher(conn *netmgr.Conn, from origin) error {
+	ctx, cancel := context.WithTimeout(h.ctx, server.HelloTimeout)
+	defer cancel()
+	var msg wire.Message
+	payload, err := conn.Peek(ctx)
+	if err == nil {
+		msg, err = new(wire.Codec).Decode(payload)
+	}
+	if err != nil {
+		return fmt.Errorf("no hello came: %w", err)
+	}
+	hello, err := server.CheckHello(msg)
+	if err != nil {
+		return err
+	}
+	switch lacking := h.study.design.Needs() &^ hello.Has; {
+	case hello.Watch || hello.Bot:
+		return errors.New("this server hosts a study, which takes no watchers")
+	case lacking != 0: // or the condition would differ from what is recorded
+		return fmt.Errorf("this study needs a build of ninjas with no feature taken out, and yours lacks %v", lacking)
+	case hello.Room != "":
+		return h.redeem(hello, conn)
+	}
+	(&visit{host: h, origin: from, line: openLine(conn)}).run(hello.Name)
+	return nil
+}
+
+func refuse(conn *netmgr.Conn, reason string) {
+	l := openLine(conn)
+	l.send(&wire.Bye{Reason: reason})
+	l.close()
+}
+
+// update calls f under the lock, and wakes whoever waits for a change.
+func (h *Host) update(f func()) {
+	h.mu.Lock()
+	defer h.mu.Unlock()
+	f()
+	h.announce()
+}
+
+func (h *Host) announce() {
+	close(h.changed)
+	h.changed = make(chan struct{})
+}
+
+// stored is given the outcome of a write to the folder, under the lock. After a
+// failure the study stops, since playing on would lose what was played.
+func (h *Host) stored(err error) {
+	if err != nil {
+		if h.err == nil {
+			h.err = fmt.Errorf("the study stopped, because it cannot save: %w. Mend that, and run the same command to go on", err)
+		}
+		h.stop()
+	} else if err := h.folder.WriteTables(); err != nil {
+		// A spreadsheet may be holding one open. The journal has everything.
+		h.note("warning: the tables are out of date, and will be written again: %v", err)
+	}
+}
+
+// note tells the experimenter of an event.
+func (h *Host) note(format string, args ...any) {
+	now, text := time.Now(), fmt.Sprintf(format, args...)
+	fmt.Fprintln(h.log, now.Format(time.DateTime), text)
+	if h.options.Progress != nil {
+		fmt.Fprintln(h.options.Progress, now.Format(time.TimeOnly), text)
+	}
+}
+
+// Enrolled reports whether anybody has this ID.
+func (h *Host) Enrolled(id string) bool {
+	h.mu.Lock()
+	defer h.mu.Unlock()
+	_, found := h.folder.Find(id)
+	return found
+}
+
+// Progress says how far the participants have come.
+func (h *Host) Progress() string {
+	h.mu.Lock()
+	defer h.mu.Unlock()
+	ids := h.folder.IDs()
+	if len(ids) == 0 {
+		return "Nobody has taken part yet.\n"
+	}
+	var unfinished []string
+	for _, id := range ids {
+		if step := h.folder.Next(id); step.Task != folder.Done {
+			unfinished = append(unfinished, fmt.Sprintf("%s has played %d of %s.\n", id, step.Played, count(h.rounds, "round")))
+		}
+	}
+	return fmt.Sprintf("Finished: %d of %s.\n", len(ids)-len(unfinished), count(len(ids), "participant")) + strings.Join(unfinished, "")
+}
+
+// WaitUntilEmpty returns when no participant is here, or the study has stopped.
+// If that takes more than a moment, it says whom it waits for.
+func (h *Host) WaitUntilEmpty(progress io.Writer) {
+	for moment := time.After(time.Second); ; {
+		h.mu.Lock()
+		here, changed := slices.Sorted(maps.Keys(h.present)), h.changed
+		h.mu.Unlock()
+		if len(here) == 0 {
+			return
+		}
+		select {
+		case <-moment:
+			fmt.Fprintf(progress, "The study goes on for %s. Ctrl-C stops it.\n", names(here))
+		case <-changed:
+		case <-h.ctx.Done():
+			return
+		}
+	}
+}
+
+func names(ids []string) string { return strings.Join(ids, " and ") }

@@ -1,0 +1,54 @@
+package design
+
+import (
+	"embed"
+	"errors"
+	"fmt"
+	"io/fs"
+	"os"
+	"path/filepath"
+	"regexp"
+	"slices"
+	"strings"
+
+	"github.com/fruitninjas/fruitninjas/labs/internal/sheet"
+)
+
+//go:embed designs
+var files embed.FS
+
+// BuiltIn returns the names of the built-in designs.
+func BuiltIn() []string { return []string{"course", "jitter", "time-delay", "duel"} }
+
+func embedded(name string) string {
+	text, _ := files.ReadFile("designs/" + name + ".toml") // the tests load each of them
+	return strings.ReplaceAll(string(text), "\r\n", "\n")
+}
+
+var notInName = regexp.MustCompile(`[^\pL\pN_]+`)
+
+// Load returns a built-in design, or reads a study file or a PlayerConfig.csv.
+func Load(nameOrPath string) (*Design, error) {
+	if slices.Contains(BuiltIn(), nameOrPath) {
+		return Parse("the design "+nameOrPath, nameOrPath, embedded(nameOrPath))
+	}
+	path := nameOrPath
+	file, err := os.Open(path)
+	if errors.Is(err, fs.ErrNotExist) {
+		return nil, fmt.Errorf("%.200q is neither a file nor a built-in design (%s)", path, strings.Join(BuiltIn(), ", "))
+	} else if err != nil {
+		return nil, err
+	}
+	defer file.Close()
+
+	extension := filepath.Ext(path)
+	source, err := sheet.ReadText(file, maxBytes)
+	if err == nil && slices.Contains([]string{".csv", ".tsv"}, strings.ToLower(extension)) {
+		source, err = fromPlayerConfig(source)
+	}
+	if err != nil {
+		return nil, fmt.Errorf("%s: %w", path, err)
+	}
+	name := notInName.ReplaceAllString(strings.TrimSuffix(filepath.Base(path), extension), "-")
+	return Parse(path, fmt.Sprintf("%.60s", strings.Trim(name, "-_")), source)
+}

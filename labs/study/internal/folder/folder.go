@@ -1,0 +1,240 @@
+// Package folder keeps a study's results on disk, and knows what each
+// participant is to do next.
+//
+// The truth is one journal, to which each event is added and synced before
+// anybody is told of it. Where everyone stands, and the CSV tables, are worked
+// out from that, so a crash at any moment can neither lose nor double a row.
+package folder
+
+import (
+	"cmp"
+	"errors"
+	"fmt"
+	"io/fs"
+	"math/rand/v2"
+	"os"
+	"path/filepath"
+	"time"
+
+	"github.com/gofrs/flock"
+
+	"github.com/fruitninjas/fruitninjas/game"
+	"github.com/fruitninjas/fruitninjas/game/record"
+	"github.com/fruitninjas/fruitninjas/labs/study/internal/design"
+)
+
+// The names in a folder.
+const (
+	journalFile      = "journal.jsonl"
+	studyFile        = "study.toml"
+	designFile       = "design.json"
+	roundsFile       = "rounds.csv"
+	participantsFile = "participants.csv"
+	matchesDir       = "matches"
+	lockFile         = ".lock"
+)
+
+// A Refusal says that a folder is not this study's to use.
+type Refusal string
+
+func (r Refusal) Error() string { return string(r) }
+
+// A Folder is an open run folder. It belongs to one goroutine at a time.
+type Folder struct {
+	state
+	dir     string
+	lock    *flock.Flock
+	journal *journal
+}
+
+// Open starts a study in dir, or takes it up where it stopped. A pilot's
+// participants are bots.
+func Open(dir string, d *design.Design, pilot bool) (*Folder, error) {
+	if err := checkUnused(dir); err != nil {
+		return nil, err
+	}
+	if err := os.MkdirAll(dir, 0o755); err != nil {
+		return nil, err
+	}
+	f := &Folder{state: state{design: d}, dir: dir, lock: flock.New(filepath.Join(dir, lockFile))}
+	if locked, err := f.lock.TryLock(); err != nil {
+		return nil, err
+	} else if !locked {
+		return nil, Refusal(fmt.Sprintf("another ninjas is running a study in %s: join that one, or choose another folder with --out", dir))
+	}
+	var err error
+	if f.journal, err = openJournal(f.path(journalFile)); err != nil {
+		return nil, errors.Join(err, f.lock.Close())
+	}
+	if err := f.load(pilot); err != nil {
+		return nil, errors.Join(err, f.Close())
+	}
+	return f, nil
+}
+
+// checkUnused refuses a folder in which a new study would overwrite something.
+func checkUnused(dir string) error {
+	if info, err := os.Stat(filepath.Join(dir, journalFile)); err == nil && info.Size() > 0 {
+		return nil
+	}
+	for _, name := range []string{roundsFile, participantsFile, studyFile, designFile, matchesDir} {
+		if _, err := os.Lstat(filepath.Join(dir, name)); err == nil {
+			return Refusal(fmt.Sprintf("%s holds %s, but no %s to resume from: choose another folder with --out", dir, name, journalFile))
+		}
+	}
+	return nil
+}
+
+func (f *Folder) load(pilot bool) error {
+	err := f.journal.replay(func(e entry) error {
+		if e.Study != nil {
+			if err := f.suits(e.Study, pilot); err != nil {
+				return err
+			}
+		}
+		return f.apply(e)
+	})
+	if err == nil && f.header == nil {
+		seed := game.Seed(1)
+		if !pilot {
+			seed += game.Seed(rand.Uint32N(1_000_000))
+		}
+		err = f.commit(entry{Study: &header{
+			Version: version, Name: f.design.Name, Pilot: pilot, Seed: cmp.Or(f.design.Seed, seed), Source: f.design.Source,
+		}})
+	}
+	if _, absent := os.Lstat(f.path(studyFile)); err == nil && errors.Is(absent, fs.ErrNotExist) {
+		err = f.replace(studyFile, []byte(f.design.Source))
+	}
+	if err != nil {
+		return err
+	}
+	return cmp.Or(f.replace(designFile, f.describe()), f.WriteTables())
+}
+
+func (f *Folder) suits(h *header, pilot bool) error {
+	switch {
+	case h.Version != version:
+		return Refusal(fmt.Sprintf("%s is of version %d, and this release reads version %d", f.path(journalFile), h.Version, version))
+	case h.Pilot && !pilot:
+		return Refusal(fmt.Sprintf("%s holds a pilot by bots: choose another folder for people with --out", f.dir))
+	case pilot && !h.Pilot:
+		return Refusal(fmt.Sprintf("%s holds people's results: choose another folder for bots with --out", f.dir))
+	case h.Source != f.design.Source:
+		return Refusal(fmt.Sprintf("the study file has changed since %s was begun, and their rounds must not be mixed: "+
+			"choose a new folder with --out, or go on with the original, which is %s", f.dir, f.path(studyFile)))
+	}
+	return nil
+}
+
+// Close lets another process use the folder.
+func (f *Folder) Close() error { return errors.Join(f.journal.file.Close(), f.lock.Close()) }
+
+func (f *Folder) path(name string) string { return filepath.Join(f.dir, name) }
+
+// commit makes an event part of the study. After an error the folder takes no more.
+func (f *Folder) commit(e entry) error {
+	e.At = time.Now().UTC().Truncate(time.Millisecond)
+	if err := f.journal.add(e); err != nil {
+		return err
+	}
+	return f.apply(e)
+}
+
+// Enrol gives a newcomer an ID.
+func (f *Folder) Enrol() (string, error) {
+	id := fmt.Sprintf("P%02d", len(f.people)+1)
+	if f.header.Pilot {
+		id = fmt.Sprintf("Bot%02d", len(f.people)+1)
+	}
+	return id, f.commit(entry{Enrolled: &enrolled{Participant: id, Consented: f.design.Consent != "" && !f.header.Pilot}})
+}
+
+// Answer stores the answer to the question that Next gave.
+func (f *Folder) Answer(id, text string) error {
+	step := f.Next(id)
+	return f.commit(entry{Answer: &answer{Participant: id, Round: step.Played, Question: step.Question.ID, Text: text}})
+}
+
+// React stores one trial of the reaction test, and the SSH round trip within it, or 0.
+func (f *Folder) React(id string, took, ssh time.Duration) error {
+	return f.commit(entry{Reaction: &reaction{Participant: id, Millis: game.Millis(took).Float(), SSH: game.Millis(ssh).Float()}})
+}
+
+// Team makes a group of those for whom Next gave Meet, and fixes its order of
+// play. If they are too few, bots take the other places.
+func (f *Folder) Team(ids []string) error {
+	part, earlier := f.Next(ids[0]).Part, 0
+	for _, g := range f.groups {
+		if g.Part == part {
+			earlier++
+		}
+	}
+	return f.commit(entry{Group: &Group{Part: part, Members: ids, Rounds: f.design.Rounds(f.header.Seed, part, earlier)}})
+}
+
+// Interrupt notes that a group's round was abandoned. It will be played again.
+func (f *Folder) Interrupt(g *Group, why string) error {
+	return f.commit(entry{Interrupted: &interrupted{Session: g.session, Round: g.number(g.played), Why: why}})
+}
+
+// A Played is a finished round, ready to be stored.
+type Played struct {
+	entry played
+	files record.Files
+}
+
+// Render does the slow part of storing one of a group's rounds, and may be
+// called from any goroutine. ssh has each member's SSH round trip, if any.
+func (g *Group) Render(index int, match record.Match, ssh map[string]time.Duration) Played {
+	match.Name = matchName(g.session, g.number(index))
+	p := played{
+		Session: g.session, Round: g.number(index), Started: match.Started.UTC(),
+		Missed: match.Result.Missed, Slices: match.Result.Fruit - match.Result.Missed,
+	}
+	for i, id := range g.Members {
+		r, _ := match.Result.Player(game.Seat(i))
+		p.Members = append(p.Members, outcome{
+			Score: r.Score, Fruit: r.Fruit, Slices: r.Slices, SharedSlices: r.SharedSlices,
+			Ping: r.Ping.Float(), AddedDelay: r.AddedDelay.Float(), SSH: game.Millis(ssh[id]).Float(),
+		})
+	}
+	return Played{p, match.Render()}
+}
+
+func matchName(session, round int) string {
+	return fmt.Sprintf("session-%02d-round-%02d", session, round)
+}
+
+// Store stores a round. Its records go first, so that every row has them.
+func (f *Folder) Store(p Played) error {
+	dir := filepath.Join(f.dir, matchesDir, matchName(p.entry.Session, p.entry.Round))
+	if err := os.RemoveAll(dir); err != nil { // what a crash left of an earlier attempt
+		return err
+	}
+	records, err := record.Create(dir)
+	if err == nil {
+		err = errors.Join(records.Add(p.files), records.Close())
+	}
+	if err != nil {
+		return errors.Join(err, os.RemoveAll(dir))
+	}
+	return f.commit(entry{Played: &p.entry})
+}
+
+// replace writes a file so that a reader, or a crash, finds all of it or the old one.
+func (f *Folder) replace(name string, content []byte) error {
+	draft := f.path("." + name + ".new")
+	file, err := os.Create(draft)
+	if err != nil {
+		return err
+	}
+	_, err = file.Write(content)
+	if err = cmp.Or(err, file.Sync(), file.Close()); err == nil {
+		err = os.Rename(draft, f.path(name))
+	}
+	if err != nil {
+		_ = os.Remove(draft) // it may be what fills the disk
+	}
+	return err
+}

@@ -1,0 +1,139 @@
+package folder
+
+import (
+	"bufio"
+	"bytes"
+	"cmp"
+	"encoding/json"
+	"errors"
+	"fmt"
+	"os"
+	"time"
+
+	"github.com/fruitninjas/fruitninjas/game"
+)
+
+const (
+	version = 1 // of the journal and of the tables
+	maxLine = 8 << 20
+)
+
+// An entry is one line of the journal. It has one field besides At.
+type entry struct {
+	At          time.Time    `json:"at"`
+	Study       *header      `json:"study,omitempty"`
+	Enrolled    *enrolled    `json:"enrolled,omitempty"`
+	Answer      *answer      `json:"answer,omitempty"`
+	Reaction    *reaction    `json:"reaction,omitempty"`
+	Group       *Group       `json:"group,omitempty"`
+	Played      *played      `json:"played,omitempty"`
+	Interrupted *interrupted `json:"interrupted,omitempty"`
+}
+
+type header struct {
+	Version int       `json:"version"`
+	Name    string    `json:"name"`
+	Pilot   bool      `json:"pilot"`
+	Seed    game.Seed `json:"seed"`
+	Source  string    `json:"source"`
+}
+
+type enrolled struct {
+	Participant string `json:"participant"`
+	Consented   bool   `json:"consented"`
+}
+
+type answer struct {
+	Participant string `json:"participant"`
+	Round       int    `json:"round"` // 0 before the study
+	Question    string `json:"question"`
+	Text        string `json:"text"`
+}
+
+type reaction struct {
+	Participant string  `json:"participant"`
+	Millis      float64 `json:"ms"`
+	SSH         float64 `json:"ssh_rtt_ms,omitempty"`
+}
+
+type played struct {
+	Session int       `json:"session"`
+	Round   int       `json:"round"`
+	Started time.Time `json:"started_at"`
+	Missed  int       `json:"missed"`
+	Slices  int       `json:"slices"`
+	Members []outcome `json:"members"` // in the group's order
+}
+
+type outcome struct {
+	Score        game.Points `json:"score"`
+	Fruit        int         `json:"fruit"`
+	Slices       int         `json:"slices"`
+	SharedSlices int         `json:"shared_slices"`
+	Ping         float64     `json:"ping_ms"`
+	AddedDelay   float64     `json:"added_delay_ms"`
+	SSH          float64     `json:"ssh_rtt_ms,omitempty"`
+}
+
+type interrupted struct {
+	Session int    `json:"session"`
+	Round   int    `json:"round"`
+	Why     string `json:"why"`
+}
+
+// A journal is a file of JSON lines that only grows.
+type journal struct {
+	file *os.File
+	size int64 // of its whole lines
+	err  error // of the first write to fail
+}
+
+func openJournal(path string) (*journal, error) {
+	file, err := os.OpenFile(path, os.O_RDWR|os.O_CREATE, 0o644)
+	return &journal{file: file}, err
+}
+
+// replay hands over each entry. A last line with no end is one that a crash or a
+// full disk cut short. Nobody was told that it was stored, so it is dropped.
+func (j *journal) replay(apply func(entry) error) error {
+	lines := bufio.NewScanner(j.file)
+	lines.Buffer(nil, maxLine)
+	lines.Split(func(data []byte, _ bool) (int, []byte, error) {
+		if n := bytes.IndexByte(data, '\n') + 1; n > 0 {
+			return n, data[:n], nil
+		}
+		return 0, nil, nil
+	})
+	n := 1
+	damaged := func(err error) error {
+		return Refusal(fmt.Sprintf("%s:%d: this line is damaged (%v): restore the file from a copy, or choose a new folder with --out", j.file.Name(), n, err))
+	}
+	for ; lines.Scan(); n++ {
+		var e entry
+		err := json.Unmarshal(lines.Bytes(), &e)
+		if err == nil {
+			err = apply(e)
+		}
+		if _, refused := errors.AsType[Refusal](err); refused {
+			return err
+		} else if err != nil {
+			return damaged(err)
+		}
+		j.size += int64(len(lines.Bytes()))
+	}
+	if err := lines.Err(); err != nil {
+		return damaged(err)
+	}
+	return j.file.Truncate(j.size)
+}
+
+// add returns once an entry is on the disk.
+func (j *journal) add(e entry) error {
+	line, err := json.Marshal(e)
+	if err = cmp.Or(j.err, err); err != nil {
+		return err
+	}
+	n, err := j.file.WriteAt(append(line, '\n'), j.size)
+	j.size, j.err = j.size+int64(n), cmp.Or(err, j.file.Sync())
+	return j.err
+}

@@ -1,0 +1,98 @@
+// Package study runs user studies: it takes participants through the rounds and
+// questions of a design, and keeps what happens in a folder that a report can read.
+//
+// A [Host] is the experimenter's end, and [Attend] the participant's. They talk
+// over a connection, whether the participant is at this terminal, at another or
+// on SSH. Each round is an ordinary match, in a room of its own.
+package study
+
+import (
+	"fmt"
+	"slices"
+	"strings"
+	"time"
+
+	"github.com/fruitninjas/fruitninjas/game"
+	"github.com/fruitninjas/fruitninjas/game/bot"
+	"github.com/fruitninjas/fruitninjas/game/server"
+	"github.com/fruitninjas/fruitninjas/labs/study/internal/design"
+	"github.com/fruitninjas/fruitninjas/labs/study/internal/folder"
+)
+
+// A Refusal is an error that says why a folder is not this study's to use.
+type Refusal = folder.Refusal
+
+// A Study is a design, ready to be run.
+type Study struct{ design *design.Design }
+
+// BuiltIn returns the names of the built-in designs.
+func BuiltIn() []string { return design.BuiltIn() }
+
+// Load returns a built-in design, or reads a study file or a PlayerConfig.csv.
+func Load(nameOrPath string) (Study, error) {
+	d, err := design.Load(nameOrPath)
+	return Study{d}, err
+}
+
+// Name returns a name that suits a file or a folder.
+func (s Study) Name() string { return s.design.Name }
+
+// Title returns what participants and reports call the study.
+func (s Study) Title() string { return s.design.Title }
+
+// Source returns the study as a study file.
+func (s Study) Source() string { return s.design.Source }
+
+// Together reports whether any round needs more than one person.
+func (s Study) Together() bool { return slices.Max(s.design.Parts()) > 1 }
+
+// Outline says what the study asks of each participant.
+func (s Study) Outline() string {
+	var parts []string
+	for _, people := range s.design.Parts() {
+		parts = append(parts, company(people))
+	}
+	rounds, playing := s.design.Length()
+	minutes := int((playing + time.Minute - 1) / time.Minute)
+	return fmt.Sprintf("%s, %s of play, %s", count(rounds, "round"), count(minutes, "minute"), strings.Join(parts, " and then "))
+}
+
+func company(people int) string {
+	switch people {
+	case 1:
+		return "alone"
+	case 2:
+		return "in pairs"
+	}
+	return fmt.Sprintf("in groups of %d", people)
+}
+
+func count(n int, noun string) string {
+	if n == 1 {
+		return "1 " + noun
+	}
+	return fmt.Sprintf("%d %ss", n, noun)
+}
+
+// A lineup is all that decides one of a group's rounds, but for how its members play.
+type lineup struct {
+	setup      server.Setup
+	treatments server.Treatments
+	bots       []bot.Skill // in the seats after the members': any stand-ins, and then the opponents
+}
+
+func lineupOf(g *folder.Group, index int) lineup {
+	c := g.Condition(index)
+	l := lineup{c.Setup, c.Treatments(g.Rounds[index]), slices.Concat(make([]bot.Skill, c.People-len(g.Members)), c.Bots)}
+	l.setup.Seed = g.Rounds[index].Seed
+	return l
+}
+
+// sliced says how each of a group's members did.
+func sliced(g *folder.Group, result game.Result) string {
+	var each []string
+	for _, p := range result.Players[:len(g.Members)] {
+		each = append(each, fmt.Sprintf("%s sliced %d of %d", p.Name, p.Slices, p.Fruit))
+	}
+	return strings.Join(each, ", ")
+}

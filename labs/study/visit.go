@@ -1,0 +1,202 @@
+package study
+
+import (
+	"errors"
+	"fmt"
+	"strconv"
+	"strings"
+	"time"
+
+	"github.com/fruitninjas/fruitninjas/game/wire"
+	"github.com/fruitninjas/fruitninjas/labs/study/internal/folder"
+)
+
+const stopped = "the study has stopped. Your finished rounds and answers are kept: once it runs again, use the same command to go on"
+
+// errOver unwinds a visit whose line has closed, or whose last screen has been sent.
+var errOver = errors.New("the visit is over")
+
+// A visit takes one participant through the study, on a goroutine of its own.
+type visit struct {
+	host *Host
+	origin
+	line        *line
+	serial      int
+	id          string // empty until it is known
+	interrupted bool   // the latest round was
+
+	// The host's lock guards these.
+	meeting bool
+	ready   bool
+	round   *round // to which the participant has been called
+}
+
+func (v *visit) run(name string) {
+	h := v.host
+	defer v.line.close()
+	err := v.welcome(name)
+	for err == nil {
+		err = v.step()
+	}
+	if !errors.Is(err, errOver) {
+		v.line.send(&wire.Bye{Reason: err.Error()})
+	}
+	h.update(func() {
+		if v.id == "" {
+			return
+		}
+		delete(h.present, v.id)
+		if step := h.folder.Next(v.id); step.Task == folder.Done {
+			h.note("%s has finished", v.id)
+		} else {
+			h.note("%s left, with %d of %s played", v.id, step.Played, count(h.rounds, "round"))
+		}
+	})
+}
+
+// step does whatever the folder says is next. That is all there is to resuming.
+func (v *visit) step() error {
+	h := v.host
+	if h.ctx.Err() != nil {
+		return errors.New(stopped)
+	}
+	h.mu.Lock()
+	step := h.folder.Next(v.id)
+	h.mu.Unlock()
+	switch step.Task {
+	case folder.Ask:
+		return v.question(step)
+	case folder.React:
+		return v.react(step)
+	case folder.Meet:
+		return v.meet(step.Part)
+	case folder.Play:
+		return v.play(step)
+	}
+	return v.end("THANK YOU", v.id+" has finished this study, and everything is saved. Thank you!")
+}
+
+func (v *visit) title(format string, args ...any) string {
+	return v.id + " · " + fmt.Sprintf(format, args...)
+}
+
+func (v *visit) question(step folder.Step) error {
+	h, p := v.host, step.Question.Prompt
+	if p.Title = v.title("BEFORE YOU START · QUESTION %d OF %d", step.Number, len(h.study.design.Before)); step.Played > 0 {
+		p.Title = v.title("AFTER ROUND %d · QUESTION %d OF %d", step.Played, step.Number, len(h.study.design.After))
+	}
+	answer, err := v.ask(p)
+	if err == nil {
+		h.update(func() { h.stored(h.folder.Answer(v.id, answer)) })
+	}
+	return err
+}
+
+func (v *visit) react(step folder.Step) error {
+	const longest = 60_000 // ms
+	h := v.host
+	if step.Number == 1 {
+		text := "This measures how fast you react. When the box lights up and says NOW!, press Space or click, as quickly as you can."
+		if _, err := v.ask(wire.Prompt{Form: wire.FormNotice, Title: v.title("REACTION TEST"), Text: text}); err != nil {
+			return err
+		}
+	}
+	answer, err := v.ask(wire.Prompt{Form: wire.FormReaction, Title: v.title("TRIAL %d OF %d", step.Number, h.study.design.Reactions), Max: longest})
+	if err != nil {
+		return err
+	}
+	millis, err := strconv.ParseFloat(answer, 64)
+	if ssh := v.sshRoundTrip(); err == nil {
+		h.update(func() { h.stored(h.folder.React(v.id, time.Duration(millis*float64(time.Millisecond)), ssh)) })
+	}
+	return err
+}
+
+// meet waits until there are enough people for a part of the study. Whoever
+// completes a group makes it, and the earliest to enrol takes the first seat.
+func (v *visit) meet(part int) error {
+	h, people := v.host, v.host.study.design.Parts()[part]
+	h.update(func() { v.meeting = true })
+	defer h.update(func() { v.meeting = false })
+	return v.await(func() string {
+		if h.folder.Next(v.id).Task != folder.Meet {
+			return ""
+		}
+		var team []string
+		for _, id := range h.folder.IDs() {
+			if other := h.present[id]; other != nil && other.meeting && len(team) < people {
+				if step := h.folder.Next(id); step.Task == folder.Meet && step.Part == part {
+					team = append(team, id)
+				}
+			}
+		}
+		if len(team) < people && !h.options.BotPartners {
+			return fmt.Sprintf("The next rounds are played %s. Waiting for %s to get this far.\n\n%s",
+				company(people), count(people-len(team), "more participant"), v.invitation)
+		}
+		h.stored(h.folder.Team(team))
+		h.announce()
+		return ""
+	})
+}
+
+// await waits until why, which is called under the lock, gives no more reason to.
+func (v *visit) await(why func() string) error {
+	for shown := ""; ; {
+		v.host.mu.Lock()
+		reason, changed := strings.TrimSpace(why()), v.host.changed
+		v.host.mu.Unlock()
+		if reason == "" {
+			return nil
+		} else if reason != shown {
+			shown = reason
+			v.show(wire.Prompt{Form: wire.FormWait, Title: "PLEASE WAIT", Text: reason})
+		}
+		if _, err := v.listen(changed); err != nil {
+			return err
+		}
+	}
+}
+
+func (v *visit) show(p wire.Prompt) {
+	v.serial++
+	p.Serial = v.serial
+	v.line.send(&p)
+}
+
+func (v *visit) ask(p wire.Prompt) (string, error) {
+	v.show(p)
+	answer, err := v.listen(nil)
+	if err != nil {
+		return "", err
+	}
+	text, err := p.Accept(answer.Text)
+	if err != nil {
+		return "", fmt.Errorf("this client sent an answer that does not fit the question: %w", err)
+	}
+	return text, nil
+}
+
+func (v *visit) end(title, text string) error {
+	v.show(wire.Prompt{Form: wire.FormEnd, Title: title, Text: text})
+	return errOver
+}
+
+// listen returns the answer to the latest message, or nil once until is closed.
+func (v *visit) listen(until <-chan struct{}) (*wire.Answer, error) {
+	for {
+		select {
+		case <-until:
+			return nil, nil
+		case <-v.host.ctx.Done():
+			return nil, errors.New(stopped)
+		case msg, open := <-v.line.in:
+			if !open {
+				return nil, errOver
+			}
+			if answer, ok := msg.(*wire.Answer); ok && answer.Serial == v.serial {
+				return answer, nil
+			}
+		}
+	}
+}
