@@ -1,0 +1,217 @@
+// Package grade marks what students hand in. docs/grading.md describes it.
+//
+// Each lab's files are tried by themselves in an otherwise correct source tree,
+// so a mistake in one lab costs nothing in another. They run in a process of
+// their own, and what they did is judged in this one.
+package grade
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"runtime"
+	"strings"
+
+	"golang.org/x/sync/errgroup"
+
+	"github.com/fruitninjas/fruitninjas/labs"
+	"github.com/fruitninjas/fruitninjas/labs/grade/internal/intake"
+	"github.com/fruitninjas/fruitninjas/labs/internal/runner"
+	"github.com/fruitninjas/fruitninjas/labs/sim"
+	"github.com/fruitninjas/fruitninjas/labs/sim/script"
+)
+
+// A Grader marks submissions by one rubric, in one source tree.
+type Grader struct {
+	tree   runner.Tree
+	rubric *Rubric
+	cores  chan struct{} // holds a token for each that is busy
+}
+
+// New returns a Grader that builds in the source tree that holds dir.
+func New(dir string, rubric *Rubric) (*Grader, error) {
+	tree, err := runner.Find(dir)
+	if err != nil {
+		return nil, err
+	}
+	tree.Time = rubric.time
+	return &Grader{tree, rubric, make(chan struct{}, runtime.GOMAXPROCS(0))}, nil
+}
+
+// Source returns the top folder of the source tree.
+func (g *Grader) Source() string { return g.tree.Dir }
+
+// ErrUnsound means that the source tree's own solutions do not earn full marks.
+var ErrUnsound = errors.New("the source's own solutions must earn full marks before it can mark others")
+
+// Verify marks the source tree itself. That catches a starter in place of a
+// checkout, and a script of the instructor's that nobody could pass.
+func (g *Grader) Verify(ctx context.Context) error {
+	r, err := g.tree.Build(ctx, nil)
+	if errors.As(err, new(*runner.Fault)) {
+		return fmt.Errorf("%w, but in %s %w", ErrUnsound, g.tree.Dir, err)
+	} else if err != nil {
+		return err
+	}
+	defer r.Close()
+	for _, it := range g.rubric.items {
+		if len(it.lab.Files) == 0 {
+			continue
+		}
+		mark, err := g.try(ctx, it, r)
+		if err != nil {
+			return err
+		}
+		if !mark.passed() {
+			return fmt.Errorf("%w (is %s a starter, or is a script of the rubric's wrong?), but %s fails:\n%s",
+				ErrUnsound, g.tree.Dir, mark.Name, mark.Message)
+		}
+	}
+	return nil
+}
+
+// A Batch is the submissions to mark.
+type Batch struct{ found *intake.Batch }
+
+// Open finds the submissions in folders and zips. Each path is one student's
+// work, or a whole class's.
+func Open(paths []string) (Batch, error) {
+	var files []string
+	for _, lab := range labs.All() {
+		files = append(files, lab.Files...)
+	}
+	found, err := intake.Read(paths, files)
+	return Batch{found}, err
+}
+
+// Len returns the number of submissions.
+func (b Batch) Len() int { return len(b.found.Submissions) }
+
+// Close closes the batch's zips.
+func (b Batch) Close() { b.found.Close() }
+
+// Grade marks a batch on every core, and hands each result to emit in the
+// batch's order. Nothing in a submission makes it fail.
+func (g *Grader) Grade(ctx context.Context, b Batch, emit func(Result) error) error {
+	return sim.Runs(ctx, b.Len(), func(i int) (Result, error) { return g.grade(ctx, b.found.Submissions[i]) }, emit)
+}
+
+func (g *Grader) grade(ctx context.Context, s intake.Submission) (Result, error) {
+	result := Result{Submission: s.Name, CanvasID: s.ID, Late: s.Late, Labs: make([]Mark, len(g.rubric.items)), file: s.FileName()}
+	group, ctx := errgroup.WithContext(ctx)
+
+	g.cores <- struct{}{} // an open submission can hold much memory
+	work := s.Open()
+	result.Notes = work.Problems
+	for i, it := range g.rubric.items {
+		if it.lab.Name == labs.Evaluation {
+			result.Labs[i] = markStudy(it, work)
+			continue
+		}
+		files, notes, err := labFiles(it.lab, work)
+		if result.Notes = append(result.Notes, notes...); err != nil {
+			result.Labs[i] = zero(it, strings.Join(append([]string{err.Error()}, work.Problems...), "\n"))
+			continue
+		}
+		group.Go(func() (err error) {
+			g.cores <- struct{}{}
+			defer func() { <-g.cores }()
+			result.Labs[i], err = g.markCode(ctx, it, files)
+			return err
+		})
+	}
+	<-g.cores
+
+	if err := group.Wait(); err != nil {
+		return Result{}, fmt.Errorf("while marking %s: %w", s.Name, err)
+	}
+	for _, mark := range result.Labs {
+		result.Score, result.MaxScore = hundredths(result.Score+mark.Score), hundredths(result.MaxScore+mark.MaxScore)
+	}
+	return result, nil
+}
+
+func labFiles(lab labs.Lab, work *intake.Work) (files map[string][]byte, notes []string, err error) {
+	files = map[string][]byte{}
+	for _, name := range lab.Files {
+		file, err := work.File(name)
+		if err != nil {
+			return nil, nil, err
+		}
+		if files[name] = file.Source; file.Note != "" {
+			notes = append(notes, file.Note)
+		}
+	}
+	return files, notes, nil
+}
+
+func markStudy(it item, work *intake.Work) Mark {
+	tables, err := work.Tables(labs.StudyFile)
+	if err != nil {
+		return zero(it, err.Error())
+	}
+	report := labs.CheckStudy(tables)
+	return newMark(it, report.Score(it.points), report.Results)
+}
+
+func (g *Grader) markCode(ctx context.Context, it item, files map[string][]byte) (Mark, error) {
+	r, err := g.tree.Build(ctx, files)
+	if errors.As(err, new(*runner.Fault)) {
+		return zero(it, err.Error()), nil
+	} else if err != nil {
+		return Mark{}, err
+	}
+	defer r.Close()
+	return g.try(ctx, it, r)
+}
+
+// try plays a lab's scripts. Its error is the machine's, and never the student's.
+func (g *Grader) try(ctx context.Context, it item, r *runner.Runner) (Mark, error) {
+	var trouble error
+	play := func(ctx context.Context, text []byte) (*script.Trace, error) {
+		trace, err := r.Play(ctx, text)
+		if err != nil && !errors.As(err, new(*runner.Fault)) {
+			trouble = err
+		}
+		return trace, err
+	}
+
+	var report labs.Report
+	if it.points > 0 {
+		report = it.lab.Check(ctx, g.rubric.seed, play)
+	}
+	if report.Err != nil {
+		crashed, _ := report.FirstFailure()
+		mark := zero(it, crashed.Diagnosis)
+		mark.script = crashed.Script
+		return mark, trouble
+	}
+	score, checks := report.Score(it.points), report.Results
+	for _, own := range it.scripts {
+		trace, err := play(ctx, own.text)
+		if err != nil {
+			return zero(it, fmt.Sprintf("In the instructor's script %s, %v", own.Name, err)), trouble
+		}
+		check := own.judge(trace)
+		if checks = append(checks, check); check.Passed {
+			score += own.points
+		}
+	}
+	return newMark(it, score, checks), nil
+}
+
+func (s ownScript) judge(trace *script.Trace) labs.Result {
+	failures := s.Check(trace)
+	check := labs.Result{Title: "the instructor's script " + s.Name, Passed: len(failures) == 0}
+	if s.Title != "" {
+		check.Title += ": " + s.Title
+	}
+	if !check.Passed {
+		f := failures[0]
+		check.Diagnosis, check.Timeline = fmt.Sprintf("%s, at tick %d. Expected: %s. Seen: %s.", f.Where, f.Tick, f.Expected, f.Seen), f.Timeline
+		if f.Why != "" {
+			check.Diagnosis += " Why: " + f.Why
+		}
+	}
+	return check
+}

@@ -1,0 +1,134 @@
+package grade
+
+import (
+	"fmt"
+	"strings"
+
+	"github.com/fruitninjas/fruitninjas/game"
+	"github.com/fruitninjas/fruitninjas/labs"
+	"github.com/fruitninjas/fruitninjas/logs"
+)
+
+// A Result is one submission's automatic marks. Its JSON is what ninjas grade --json prints.
+type Result struct {
+	Submission string   `json:"submission"`
+	CanvasID   string   `json:"canvas_id,omitempty"`
+	Late       bool     `json:"late,omitempty"`
+	Score      float64  `json:"score"`
+	MaxScore   float64  `json:"max_score"`
+	Labs       []Mark   `json:"labs"`
+	Notes      []string `json:"notes,omitempty"` // what in the files may need a look
+
+	file string // the feedback's name
+}
+
+// A Mark is the result of one lab.
+type Mark struct {
+	Name     string  `json:"name"`
+	Score    float64 `json:"score"`
+	MaxScore float64 `json:"max_score"`
+	Message  string  `json:"message"`
+
+	checks []labs.Result // none if the lab could not be tried
+	script []byte        // that shows the first failure, if one does
+}
+
+// zero is the mark of a lab that could not be tried.
+func zero(it item, why string) Mark {
+	return Mark{Name: it.lab.Name, MaxScore: it.maxScore(), Message: printable(why)}
+}
+
+func newMark(it item, score float64, checks []labs.Result) Mark {
+	m := Mark{Name: it.lab.Name, Score: hundredths(score), MaxScore: it.maxScore(), checks: checks}
+	var failures []string
+	for _, c := range checks {
+		if !c.Passed {
+			if failures = append(failures, c.Diagnosis); len(failures) == 1 {
+				m.script = c.Script
+			}
+		}
+	}
+	if m.Message = printable(strings.Join(failures, "\n")); failures == nil {
+		m.Message = "Every check passed."
+	}
+	return m
+}
+
+func (m Mark) passed() bool { return labs.Report{Results: m.checks}.Passed() }
+
+// printable keeps the lines of text, which may quote what a student's code drew.
+func printable(text string) string {
+	lines := strings.Split(strings.TrimRight(text, "\n"), "\n")
+	for i, line := range lines {
+		lines[i] = game.CleanText(line)
+	}
+	return strings.Join(lines, "\n")
+}
+
+func outOf(score, most float64) string { return logs.Float(score) + " / " + logs.Float(most) }
+
+// details lists the checks, with the reason for each failure and the messages
+// that led to the first.
+func (m Mark) details() string {
+	if m.checks == nil {
+		return m.Message + "\n"
+	}
+	var b strings.Builder
+	first := true
+	for _, c := range m.checks {
+		if c.Passed {
+			fmt.Fprintf(&b, "ok    %s\n", printable(c.Title))
+			continue
+		}
+		fmt.Fprintf(&b, "FAIL  %s\n%s", printable(c.Title), indent("      ", printable(c.Diagnosis)))
+		if first && c.Timeline != "" {
+			b.WriteString(indent("    ", printable(c.Timeline)))
+		}
+		first = false
+	}
+	return b.String()
+}
+
+func indent(margin, text string) string {
+	var b strings.Builder
+	for line := range strings.Lines(text) {
+		b.WriteString(strings.TrimRight(margin+line, " \n") + "\n")
+	}
+	return b.String()
+}
+
+// feedback is the text that a student gets.
+func (r Result) feedback(byHand []handColumn) string {
+	var b strings.Builder
+	fmt.Fprintf(&b, "Feedback for %s\n\nAutomatic marks: %s\n", r.Submission, outOf(r.Score, r.MaxScore))
+	for _, c := range byHand {
+		fmt.Fprintf(&b, "Marked by your instructor: %s, out of %s\n", c.name, logs.Float(c.points))
+	}
+	for _, note := range r.Notes {
+		fmt.Fprintf(&b, "Note: %s\n", note)
+	}
+	for _, m := range r.Labs {
+		if b.WriteString("\n== " + m.Name); m.MaxScore > 0 {
+			b.WriteString(": " + outOf(m.Score, m.MaxScore))
+		}
+		b.WriteString("\n" + m.details())
+	}
+	for _, m := range r.Labs {
+		if len(m.script) > 0 {
+			fmt.Fprintf(&b, "\n== To watch the first failure in %s\nSave these lines as %[1]s.toml, and run: go run ./cmd/ninjas sim %[1]s.toml --watch\n\n%s",
+				m.Name, indent("    ", string(m.script)))
+		}
+	}
+	return b.String()
+}
+
+// Summary is the result in one line.
+func (r Result) Summary() string {
+	var marks []string
+	for _, m := range r.Labs {
+		if m.MaxScore > 0 {
+			marks = append(marks, fmt.Sprintf("%s %-5s", m.Name, logs.Float(m.Score)))
+		}
+	}
+	return fmt.Sprintf("%11s   %s  %s", outOf(r.Score, r.MaxScore), strings.Join(marks, " "), r.Submission)
+}

@@ -1,0 +1,93 @@
+package grade
+
+import (
+	"fmt"
+	"path/filepath"
+	"strings"
+	"testing"
+
+	"github.com/fruitninjas/fruitninjas/labs/internal/tomlfile"
+)
+
+func (r *Rubric) describe() string {
+	text := fmt.Sprint(r.seed, " ", r.time, " ", r.visibility)
+	for _, it := range r.items {
+		text += fmt.Sprintf(" %s=%v", it.lab.Name, it.points)
+		for _, s := range it.scripts {
+			text += fmt.Sprintf("+%v(%s)", s.points, s.Name)
+		}
+	}
+	return text
+}
+
+func TestRubrics(t *testing.T) {
+	one := files{"r.toml": "[points]\nRewind = 3\nevaluation = 0"}.write(t, t.TempDir())
+	for path, want := range map[string]string{
+		"":                           "740291 5s visible latency=5 ping=20 sword=25 fruit=25 evaluation=0",
+		filepath.Join(one, "r.toml"): "740291 5s visible latency=5 ping=20 sword=25 fruit=25 rewind=3",
+		"testdata/v1/rubric.toml": "2718 8s after_due_date latency=7.5 ping=20+2(slow link.toml) sword=25 fruit=25 evaluation=4 " +
+			"interpolate=10 reconcile=10 time-delay=10 dejitter=10",
+	} {
+		r := grader(t, path).rubric
+		if got := r.describe(); got != want {
+			t.Errorf("%q: got %s", path, got)
+		}
+		bundled := files{}
+		for name, data := range r.files() {
+			bundled[name] = string(data)
+		}
+		if got := grader(t, filepath.Join(bundled.write(t, t.TempDir()), "rubric.toml")).rubric.describe(); got != want {
+			t.Errorf("%q, as a bundle has it: got %s", path, got)
+		}
+	}
+	if got := fmt.Sprint(grader(t, "testdata/v1/rubric.toml").rubric.byHand); got != "[{write-up 30}]" {
+		t.Errorf("by hand: %s", got)
+	}
+}
+
+var rubricMistakes = map[string]string{
+	"version = 2":          "upgrade",
+	"[points]\npnig = 3":   `r.toml:2: points.pnig: unknown key: did you mean "ping"`,
+	"[points]\nping = -1":  "out of range",
+	"[points]\nping = nan": "out of range",
+	"seed = -1":            "whole number",
+	"time_limit = 0.5":     "seconds",
+	`visibility = "never"`: "after_due_date",
+	"points = {latency = 0, ping = 0, sword = 0, fruit = 0, evaluation = 0}": "switched off",
+	`script = {lab = "ping", points = 1}`:                                    "file: this key is missing",
+	`script = {lab = "ping", points = 1, file = "gone.toml"}`:                "gone.toml",
+	`script = {lab = "ping", points = 1, file = "r.toml"}`:                   "script.file: r.toml:1",
+	`script = {lab = "ping", points = 1, file = "idle.toml"}`:                "expects nothing",
+	`script = {lab = "evaluation", points = 1, file = "idle.toml"}`:          "no code",
+}
+
+func TestRubricMistakes(t *testing.T) {
+	for text, want := range rubricMistakes {
+		dir := files{"r.toml": text, "idle.toml": "[[player]]\nname = \"Ann\""}.write(t, t.TempDir())
+		if _, err := LoadRubric(filepath.Join(dir, "r.toml")); err == nil || !strings.Contains(err.Error(), want) {
+			t.Errorf("%s: got %v, want %q", text, err, want)
+		}
+	}
+}
+
+func FuzzRubric(f *testing.F) {
+	for text := range rubricMistakes {
+		f.Add(text)
+	}
+	f.Add(readText(f, "testdata/v1/rubric.toml"))
+	own := []byte(readText(f, "testdata/v1/scripts/slow link.toml"))
+	read := func(text []byte) (*Rubric, error) {
+		root, err := tomlfile.Parse("r", text)
+		if err != nil {
+			return nil, err
+		}
+		return readRubric(root, func(string) ([]byte, error) { return own, nil })
+	}
+	f.Fuzz(func(t *testing.T, text string) {
+		if r, err := read([]byte(text)); err == nil {
+			if again, err := read(r.files()["rubric.toml"]); err != nil || len(again.items) != len(r.items) {
+				t.Errorf("it does not survive a bundle: %v", err)
+			}
+		}
+	})
+}
