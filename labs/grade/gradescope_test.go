@@ -128,7 +128,8 @@ func TestGradescope(t *testing.T) {
 	}
 	wantAll(t, autograde(t, root), "latency 0 5 failed after_due_date netmgr/delay/queue.go is missing")
 
-	files{"labs.zip": solutions(t).edit(t, swordFile, "send(in)", "send(in").zip()}.write(t, submission)
-	wantAll(t, autograde(t, root), "52\nlatency 5 5 passed", "ping 22 22 passed", "sword 0 25 failed after_due_date the code does not compile",
-		"fruit 25 25 passed", "evaluation 0 0 failed")
+	work := solutions(t).edit(t, swordFile, "send(in)", "send(in")
+	files{"ping.go": work[pingFile], "more.zip": files{swordFile: work[swordFile]}.zip()}.write(t, submission)
+	wantAll(t, autograde(t, root), "22\nlatency 0 5 failed", "ping 22 22 passed", "sword 0 25 failed after_due_date the code does not compile",
+		"evaluation 0 0 failed")
 }
