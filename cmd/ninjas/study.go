@@ -263,7 +263,7 @@ func (f *studyFlags) openDoors(s study.Study, h *study.Host, state *state, doors
 	if !f.play {
 		fmt.Fprint(stderr, told.String())
 	} else if s.Together() && !f.botPartners {
-		told.WriteString("With nobody to play against, leave, and run this again with --bot-partners\n")
+		told.WriteString("Or leave, and add --bot-partners to play against a bot (which does not count as a pair in the evaluation lab).\n")
 	}
 	return told.String(), nil
 }

@@ -12,6 +12,8 @@ import (
 	"github.com/fruitninjas/fruitninjas/labs/report/internal/doc"
 )
 
+const noLatency = "no latency"
+
 // Each function here returns no figure if the data has nothing for it to show.
 
 func figure(name, caption string, c *chart.Chart) []doc.Figure {
@@ -101,13 +103,9 @@ func (r *Report) againstLatency(result analysis.Result) []doc.Figure {
 	return figures
 }
 
-// seriesName is what, besides latency, sets a cell apart. The parts of one
-// condition make a series of their own.
+// seriesName is what, besides latency, sets a cell apart.
 func (r *Report) seriesName(c analysis.Cell) string {
 	var parts []string
-	if c.Name != c.Condition {
-		parts = append(parts, c.Condition)
-	}
 	for _, key := range []string{data.Netcode, data.Mode, data.Jitter, data.Loss} {
 		if column := r.set.Column(key); column != nil && column.Role == data.Setting && column.Varies {
 			if value := column.Common(c.Rows); value != "" {
@@ -121,7 +119,12 @@ func (r *Report) seriesName(c analysis.Cell) string {
 // latencySeries places each cell at its mean delay, unless the delays hardly differ.
 func (r *Report) latencySeries(cells []analysis.Cell, delay *data.Column) []chart.Series {
 	const leastRange = 10 // ms
-	names, members := data.Split(cells, r.seriesName)
+	seriesName := r.seriesName
+	// The parts of one condition played each other, so a line joins those.
+	if slices.ContainsFunc(cells, func(c analysis.Cell) bool { return c.Name != c.Condition }) {
+		seriesName = func(c analysis.Cell) string { return c.Condition }
+	}
+	names, members := data.Split(cells, seriesName)
 	var series []chart.Series
 	low, high := math.Inf(1), math.Inf(-1)
 	for _, name := range names {
@@ -172,19 +175,38 @@ func (r *Report) acceptance(result analysis.Result) []doc.Figure {
 	return figure("acceptance-by-rating", "Rounds called acceptable, against their rounded rating"+intervals(largestN), c)
 }
 
-// byRound follows each participant where they are few. Otherwise it averages
-// them, though never those with latency together with their opponents without.
+// perPerson names a series for each participant where they are few, and
+// otherwise one for all.
+func (r *Report) perPerson(result analysis.Result) func(row int) string {
+	if n := len(r.set.Participants); n > 1 && n <= chart.MaxPeople && result.LargestN() <= fewPeople {
+		return r.set.Column(data.Participant).Text
+	}
+	return func(int) string { return "" }
+}
+
+// learning is byRound with the conditions taken out, as they swamp any trend.
+func (r *Report) learning(result analysis.Result) []doc.Figure {
+	relative := r.set.Relative(result.Metric)
+	if relative == nil || len(result.Cells) < 2 {
+		return nil
+	}
+	c, largestN := r.against(relative, r.set.Column(data.Round), r.perPerson(result))
+	if c == nil {
+		return nil
+	}
+	caption := subject(result.Metric) + " by round number, less the mean of each round's condition" + intervals(largestN) + " A steady rise suggests learning."
+	return figure(result.Metric.Key+"-learning", caption, c)
+}
+
+// byRound never averages those with latency together with their opponents without.
 func (r *Report) byRound(result analysis.Result) []doc.Figure {
-	series := func(int) string { return "" }
-	switch n := len(r.set.Participants); {
-	case n > 1 && n <= chart.MaxPeople && result.LargestN() <= fewPeople:
-		series = r.set.Column(data.Participant).Text
-	case slices.ContainsFunc(r.set.Groups, func(g *data.Group) bool { return g.Name != g.Condition }):
+	series := r.perPerson(result)
+	if series(0) == "" && slices.ContainsFunc(r.set.Groups, func(g *data.Group) bool { return g.Name != g.Condition && r.lagged(g.Rows[0]) }) {
 		series = func(row int) string {
 			if r.lagged(row) {
 				return "latency"
 			}
-			return "no latency"
+			return noLatency
 		}
 	}
 	c, largestN := r.against(result.Metric, r.set.Column(data.Round), series)
@@ -201,6 +223,9 @@ func (r *Report) against(metric, by *data.Column, seriesOf func(row int) string)
 	const mostPoints = 200
 	known := slices.DeleteFunc(r.set.AllRows(), func(row int) bool { _, ok := by.Number(row); return !ok })
 	names, members := data.Split(known, seriesOf)
+	if i := slices.Index(names, noLatency); i > 0 { // so that it has the colour that it has elsewhere
+		names[0], names[i] = names[i], names[0]
+	}
 	var series []chart.Series
 	largestN, points := 0, 0
 	for _, name := range names {

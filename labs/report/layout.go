@@ -1,7 +1,6 @@
 package report
 
 import (
-	"fmt"
 	"slices"
 	"time"
 
@@ -26,16 +25,16 @@ const botNotice = "These results are bots', not people's. Bots answer no questio
 
 // full lays out everything, for the web page.
 func (r *Report) full() doc.Document {
-	blocks := slices.Concat(r.design(), r.findings(r.results), r.meansTables(r.results), r.text)
+	blocks := slices.Concat(r.design(), r.people(fullQuotes), r.findings(r.results), r.meansTables(r.results), r.text)
 	for i, result := range r.results {
 		blocks = append(blocks, doc.Block{Heading: result.Metric.Title})
 		if question := result.Metric.Question; question != "" {
-			blocks = append(blocks, doc.Block{Paragraph: "“" + question + "”"})
+			blocks = append(blocks, doc.Block{Paragraph: "Asked: " + question})
 		}
 		figures := slices.Concat(r.byCondition(result), r.boxes(result), r.againstLatency(result),
 			r.ratingSpread(result), r.acceptance(result))
 		if i == 0 || result.Metric.Key == data.Score {
-			figures = append(figures, r.byRound(result)...)
+			figures = slices.Concat(figures, r.byRound(result), r.learning(result))
 		}
 		blocks = slices.Concat(blocks, []doc.Block{{Figures: figures}}, r.runsTable(result), testsTable(result, fullTests))
 	}
@@ -53,15 +52,23 @@ func (r *Report) brief(mostFigures int) doc.Document {
 	if len(main) > 1 {
 		figures = append(figures, r.byCondition(second)...)
 	}
-	latency := r.againstLatency(lead)
-	figures = slices.Concat(figures, latency[:min(len(latency), 1)], r.byRound(r.learningMetric()), r.boxes(lead), r.ratingSpread(second), latency[min(len(latency), 1):])
+	latency, learning := r.againstLatency(lead), r.learning(r.learningMetric())
+	if learning == nil {
+		learning = r.byRound(r.learningMetric())
+	}
+	figures = slices.Concat(figures, latency[:min(len(latency), 1)], learning, r.boxes(lead), r.ratingSpread(second), latency[min(len(latency), 1):])
+	for _, other := range r.results[1:] {
+		if other.Metric != second.Metric && len(figures) < mostFigures {
+			figures = append(figures, r.byCondition(other)...)
+		}
+	}
 	figures = figures[:min(len(figures), mostFigures)]
 
 	evidence := testsTable(lead, briefTests)
 	if evidence == nil {
 		evidence = r.runsTable(lead)
 	}
-	return r.document(r.design(), r.findings(main), r.meansTables(r.results), []doc.Block{{Figures: figures}},
+	return r.document(r.design(), r.people(briefQuotes), r.findings(main), r.meansTables(r.results), []doc.Block{{Figures: figures}},
 		evidence, []doc.Block{{Small: r.method()}}, r.notes(), r.text, r.answers(briefQuotes))
 }
 
@@ -128,20 +135,17 @@ func (r *Report) answers(most int) []doc.Block {
 			blocks = append(blocks, r.choiceTable(column))
 			continue
 		}
-		quoted := 0
-		for _, group := range r.set.Groups {
-			for _, row := range group.Rows {
-				if text := column.Text(row); text != "" {
-					if quoted++; quoted <= most {
-						by := r.set.Column(data.Participant).Text(row) + ", " + group.Name
-						blocks = append(blocks, doc.Block{Quote: &doc.Quote{Text: text, By: by}})
-					}
+		var rows []int
+		group := map[int]string{}
+		for _, g := range r.set.Groups {
+			for _, row := range g.Rows {
+				if column.Text(row) != "" {
+					rows, group[row] = append(rows, row), g.Name
 				}
 			}
 		}
-		if quoted > most {
-			blocks = append(blocks, doc.Block{Small: fmt.Sprintf("These are the first %d of %d answers.", most, quoted)})
-		}
+		by := func(row int) string { return r.set.Column(data.Participant).Text(row) + ", " + group[row] }
+		blocks = append(blocks, quote(column, rows, most, by)...)
 	}
 	return blocks
 }

@@ -46,6 +46,8 @@ func (r *Report) design() []doc.Block {
 			add(column.Title, func(g *data.Group) string { return listOrRange(column.Values(rows[g.Condition])) })
 		case column.Key == data.Players:
 			constant = append(constant, "played "+company(value))
+		case column.Key == data.Bots:
+			constant = append(constant, "opposing bots "+value)
 		default:
 			constant = append(constant, phrase(column.Title, value))
 		}
@@ -60,6 +62,15 @@ func (r *Report) design() []doc.Block {
 	blocks := []doc.Block{{Heading: "Design"}, {Paragraph: text}}
 	if table.WordColumns = len(table.Header); table.WordColumns > 1 {
 		blocks = append(blocks, doc.Block{Table: table})
+	}
+	var asked []string
+	for _, result := range r.results {
+		if q := result.Metric.Question; q != "" {
+			asked = append(asked, subject(result.Metric)+": "+q)
+		}
+	}
+	if len(asked) > 0 {
+		blocks = append(blocks, doc.Block{Small: "Asked after each round. " + strings.Join(asked, " ")})
 	}
 	return blocks
 }

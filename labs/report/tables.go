@@ -148,17 +148,8 @@ func reason(noTest error) string {
 func (r *Report) choiceTable(column *data.Column) doc.Block {
 	table := &doc.Table{Caption: "How often each answer was given.", Header: []string{"Condition", "Answers"}, WordColumns: 2}
 	for _, group := range r.set.Groups {
-		_, rows := data.Split(group.Rows, column.Text)
-		var counts []string
-		for i, answer := range column.Values(group.Rows) {
-			if i == mostListed {
-				counts = append(counts, "and others")
-				break
-			}
-			counts = append(counts, fmt.Sprintf("%s (%d)", answer, len(rows[answer])))
-		}
-		if len(counts) > 0 {
-			table.Rows = append(table.Rows, []string{group.Name, strings.Join(counts, ", ")})
+		if counts := tally(column, group.Rows); counts != "" {
+			table.Rows = append(table.Rows, []string{group.Name, counts})
 		}
 	}
 	return doc.Block{Table: table}

@@ -58,7 +58,7 @@ func Trend(x, y Axis, series []Series) *Chart {
 					lines = append(lines, nil) // a gap
 				}
 				n := vg.Length(crowd[point.X])
-				aside := vg.Point{X: (vg.Length(placed[point.X]) - (n-1)/2) * min(6, 22/n)}
+				aside := vg.Point{X: (vg.Length(placed[point.X]) - (n-1)/2) * min(4, 14/n)}
 				if placed[point.X]++; x.Whole || !point.Y.HasInterval() {
 					aside = vg.Point{}
 				}

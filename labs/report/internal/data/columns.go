@@ -58,6 +58,10 @@ func (s *Set) readColumns(sources []*source, records []record) error {
 	}
 	s.deriveSliced()
 	s.dropLoneShares()
+	// What people said comes before the share, which mostly repeats the lead metric.
+	if share := s.Column(Share); share != nil && ours {
+		s.Columns = append(slices.DeleteFunc(s.Columns, func(c *Column) bool { return c == share }), share)
+	}
 	if !slices.ContainsFunc(s.Columns, func(c *Column) bool { return c.Role == Outcome }) {
 		return errors.New(strings.Join(append([]string{"no column holds results as numbers; a report needs one besides participant and condition."}, s.Notes...), " "))
 	}
@@ -89,7 +93,7 @@ func listColumns(sources []*source) ([]spec, error) {
 				kind.Key, kind.Title = specs[i].Key, specs[i].Title
 				specs[i] = kind
 			}
-			specs[i].Question = OneLine(q.Text)
+			specs[i].Question = q.wording()
 		}
 	}
 	return specs, nil

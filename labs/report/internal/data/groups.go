@@ -3,6 +3,7 @@ package data
 import (
 	"cmp"
 	"fmt"
+	"math"
 	"regexp"
 	"slices"
 	"strings"
@@ -85,6 +86,27 @@ func (s *Set) divide(g Group, labels []string, next int) {
 		g.Rows = rows[value]
 		s.divide(g, append(slices.Clip(labels), fmt.Sprintf(divider.format, cmp.Or(value, "?"))), next+1)
 	}
+}
+
+// Relative returns each value of a metric less the mean of its group, which
+// leaves what the conditions do not explain. It returns nil if some group was
+// always the same round, as its place in the order then explains it too.
+func (s *Set) Relative(metric *Column) *Column {
+	relative := &Column{Key: metric.Key, Title: "Above the condition's mean", Signed: true, numbers: slices.Repeat([]float64{math.NaN()}, s.Rows)}
+	for _, g := range s.Groups {
+		rows := slices.DeleteFunc(slices.Clone(g.Rows), func(row int) bool { _, ok := metric.Number(row); return !ok })
+		if len(rows) > 0 && len(s.Column(Round).Values(rows)) < 2 {
+			return nil
+		}
+		var mean float64
+		for _, row := range rows {
+			mean += metric.numbers[row] / float64(len(rows))
+		}
+		for _, row := range rows {
+			relative.numbers[row] = metric.numbers[row] - mean
+		}
+	}
+	return relative
 }
 
 var digits = regexp.MustCompile(`\d+`)

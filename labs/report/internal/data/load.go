@@ -37,7 +37,7 @@ func Load(paths []string, separate bool) (*Set, error) {
 		return nil, err
 	}
 	s.identify(sources, records, separate)
-	if err := s.group(sources); err != nil {
+	if err := cmp.Or(s.group(sources), s.readPeople(sources, records)); err != nil {
 		return nil, err
 	}
 	outcomes := slices.DeleteFunc(slices.Clone(s.Columns), func(c *Column) bool { return c.Role != Outcome })

@@ -50,6 +50,7 @@ type Set struct {
 	Practice     int  // rows left out
 	Bots         bool // whether the rows are bots'; they are never mixed with people's
 	Participants []string
+	People       People
 	Columns      []*Column // those with any value, the lead metric first
 	Groups       []*Group
 	Empty        map[string]int // how many cells are empty, by column

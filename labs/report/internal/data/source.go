@@ -32,7 +32,17 @@ type design struct {
 	Version    int
 	Title      string
 	Conditions []struct{ Name, Description string }
-	Questions  []struct{ ID, Text, Kind string }
+	Questions  []question
+}
+
+type question struct{ ID, Text, Kind, Low, High string }
+
+// wording returns the question, with the words at the ends of its scale.
+func (q question) wording() string {
+	if q.Low == "" || q.High == "" {
+		return OneLine(q.Text)
+	}
+	return OneLine(fmt.Sprintf("%s (1 %s, 5 %s)", q.Text, q.Low, q.High))
 }
 
 // open reads a CSV file, or the main table of a folder.

@@ -103,5 +103,5 @@ func describeDelay(c adaptivedelay.Config) string {
 	if c.Base == c.Target {
 		return fmt.Sprintf("%g ms", millis(c.Base))
 	}
-	return fmt.Sprintf("%g to %g ms (up %d and down %d ms a second)", millis(c.Base), millis(c.Target), c.Rise, c.Fall)
+	return fmt.Sprintf("%g to %g ms", millis(c.Base), millis(c.Target))
 }
