@@ -238,21 +238,23 @@ func (f *studyFlags) openDoors(s study.Study, h *study.Host, state *state, doors
 	if err != nil {
 		return "", err
 	}
-	var told strings.Builder
+	var invitation []string
 	if listener != nil {
-		fmt.Fprintf(&told, "Listening on %s for others. Each runs: ninjas join %[1]s\n", listener.Addr())
-		flag := "listen"
-		if f.play {
-			flag = "play --listen"
+		invitation = append(invitation, "Others take part with: ninjas join "+listener.Addr())
+		if !f.play {
+			fmt.Fprintf(stderr, "Listening on %s for participants. Each runs: ninjas join %[1]s\n", listener.Addr())
+			sayIfLoopback(stderr, "listen", listener.Addr())
+		} else if f.listen == "" {
+			invitation = append(invitation, "To let in other machines, run this with --play --listen :"+gamePort)
 		}
-		sayIfLoopback(&told, flag, listener.Addr())
 		doors.Go(func() { h.Serve(listener) })
 	}
 	if f.ssh.addr != "" {
-		door, err := f.ssh.open(state, &told)
+		door, err := f.ssh.open(state, stderr)
 		if err != nil {
 			return "", err
 		}
+		invitation = append(invitation, "Others take part by SSH, at "+door.listener.Addr().String())
 		doors.Go(func() {
 			door.serve(h.Context(), func(ctx context.Context, visitor *ui.Session) error {
 				_, err := h.Attend(ctx, visitor, "")
@@ -260,12 +262,7 @@ func (f *studyFlags) openDoors(s study.Study, h *study.Host, state *state, doors
 			})
 		})
 	}
-	if !f.play {
-		fmt.Fprint(stderr, told.String())
-	} else if s.Together() && !f.botPartners {
-		told.WriteString("Or leave, and add --bot-partners to play against a bot (which does not count as a pair in the evaluation lab).\n")
-	}
-	return told.String(), nil
+	return strings.Join(invitation, "\n"), nil
 }
 
 func (f *studyFlags) takePart(cmd *cobra.Command, h *study.Host, invitation string) error {

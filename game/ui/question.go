@@ -46,10 +46,15 @@ type question struct {
 	text    []string // wrapped
 	scroll  int
 	problem string
+	keys    int  // pressed so far
+	entered bool // the latest was Enter, and may yet prove to be a line break
 
 	answer string
 	left   bool
 }
+
+// A lull says that a moment has passed since the key with this number.
+type lull int
 
 func (*question) Init() tea.Cmd { return nil }
 
@@ -59,8 +64,23 @@ func (m *question) Update(msg tea.Msg) (tea.Model, tea.Cmd) {
 		m.width, m.height = msg.Width, msg.Height
 	case tea.MouseMsg:
 		m.point(msg)
+	case lull:
+		if m.entered && int(msg) == m.keys {
+			if m.entered = false; m.command("enter") {
+				return m, tea.Quit
+			}
+		}
 	case tea.KeyMsg:
-		m.problem = ""
+		if m.problem, m.keys = "", m.keys+1; m.entered {
+			m.entered = false
+			m.control.press(tea.KeyMsg{Type: tea.KeyCtrlN})
+		}
+		// In pasted text, Enter is a line break, and more follows at once. Taking
+		// it as the end would spill the rest over the next screens.
+		if keys := m.keys; msg.Type == tea.KeyEnter && m.prompt.Form == wire.FormText {
+			m.entered = true
+			return m, tea.Tick(50*time.Millisecond, func(time.Time) tea.Msg { return lull(keys) })
+		}
 		if !m.control.press(msg) && m.command(msg.String()) {
 			return m, tea.Quit
 		}
@@ -77,7 +97,7 @@ func (m *question) command(key string) bool {
 		m.left = true
 		return true
 	case "tab":
-		return m.prompt.Optional
+		return m.skippable()
 	case "pgdown", " ", "down":
 		m.scroll += m.textRows()
 	case "pgup", "b", "up":
@@ -93,6 +113,11 @@ func (m *question) command(key string) bool {
 		return err == nil && m.prompt.Form != wire.FormWait
 	}
 	return false
+}
+
+// skippable is false once there are words that a stray Tab would lose.
+func (m *question) skippable() bool {
+	return m.prompt.Optional && (m.prompt.Form != wire.FormText || strings.TrimSpace(m.control.value()) == "")
 }
 
 func (m *question) point(mouse tea.MouseMsg) {
@@ -122,7 +147,7 @@ func (m *question) panel() string {
 		more = dim.Render(fmt.Sprintf("Lines %d to %d of %d   ", m.scroll+1, m.scroll+rows, len(m.text))) + hints("PgDn", "more", "PgUp", "back")
 	}
 	keys := m.control.keys()
-	if m.prompt.Optional {
+	if m.skippable() {
 		keys = append(keys, "Tab", "skip")
 	}
 	if m.prompt.Form != wire.FormEnd && m.prompt.Form != wire.FormText {

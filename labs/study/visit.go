@@ -131,8 +131,11 @@ func (v *visit) meet(part int) error {
 			}
 		}
 		if len(team) < people && !h.options.BotPartners {
-			return fmt.Sprintf("The next rounds are played %s. Waiting for %s to get this far.\n\n%s",
-				company(people), count(people-len(team), "more participant"), v.invitation)
+			text := fmt.Sprintf("The next rounds are played %s. Waiting for %s to get this far.", company(people), count(people-len(team), "more participant"))
+			if v.invitation != "" {
+				text += "\n\n" + v.invitation + "\n\nTo play a bot instead, leave, and run this with --bot-partners. The evaluation lab does not count that as a pair."
+			}
+			return text
 		}
 		h.stored(h.folder.Team(team))
 		h.announce()
