@@ -43,11 +43,17 @@ func (p *painter) paint(next *engine.Canvas, garbled bool) []byte {
 	}
 	for y := range height {
 		was, row := p.shown.Row(y), next.Row(y)
+		// In some fonts a half block spills into the next cell, and would leave
+		// a sliver there when it goes. So that cell is drawn again too.
+		spilt := false
 		for x := range row {
-			if g := &row[x]; *g != was[x] && !g.Tail {
+			g, old := &row[x], &was[x]
+			changed := *g != *old
+			if (changed || spilt) && !g.Tail {
 				p.moveTo(x, y)
 				p.glyph(g)
 			}
+			spilt = changed && old.Text == "" && old.Fg != old.Bg
 		}
 	}
 	if len(p.out) == empty {

@@ -188,3 +188,47 @@ func TestSlowLinkSkipsToTheLatestFrame(t *testing.T) {
 		t.Errorf("%d frames were written, want the stuck one and the latest", link.writes)
 	}
 }
+
+func TestKeysOverTheRateAreDroppedButCtrlCIsNot(t *testing.T) {
+	screen, conn := termtest.Pipe(t, 80, 24)
+	terminal, err := Open(conn, Config{KeyRate: 5})
+	if err != nil {
+		t.Fatal(err)
+	}
+	defer terminal.Close()
+	go screen.Type(strings.Repeat("x", 1000) + "\x03")
+	keys := 0
+	for range terminal.Events() {
+		keys++
+	}
+	if keys < 10 || keys > 500 {
+		t.Errorf("%d keys came", keys)
+	}
+}
+
+// A trap is a terminal that panics at its first frame.
+type trap struct{ io.ReadWriter }
+
+func (t trap) Write(p []byte) (int, error) {
+	if strings.Contains(string(p), "\x1b[?2026h") {
+		panic("on purpose")
+	}
+	return t.ReadWriter.Write(p)
+}
+
+func TestBackgroundPanicReachesTheOwner(t *testing.T) {
+	screen, conn := termtest.Pipe(t, 80, 24)
+	terminal, err := Open(trap{conn}, Config{})
+	if err != nil {
+		t.Fatal(err)
+	}
+	defer func() {
+		if cause := recover(); !strings.Contains(fmt.Sprint(cause), "on purpose") || !screen.Restored() {
+			t.Errorf("recovered %v; terminal restored: %v", cause, screen.Restored())
+		}
+	}()
+	defer terminal.Close()
+	if _, err := terminal.Run(t.Context(), typist{}); !errors.Is(err, ErrClosed) {
+		t.Errorf("got %v", err)
+	}
+}

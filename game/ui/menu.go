@@ -94,8 +94,6 @@ func moveCursor(cursor, n int, key string) int {
 
 const entryWidth = 24
 
-func (m *menu) roomy() bool { return m.width >= game.FieldWidth && m.height >= game.FieldHeight }
-
 // top returns the row of the first entry.
 func (m *menu) top() int {
 	if !m.roomy() {
@@ -124,7 +122,9 @@ func (m *menu) View() string {
 		note = warning.Width(m.width).Align(lipgloss.Center).Render(m.problem)
 	}
 	lines = append(append(lines, ""), strings.Split(note, "\n")...)
-	if m.terminal.Cropped() {
+	if !m.roomy() {
+		lines = append(lines, warning.Render(fmt.Sprintf("Needs %dx%d to play", game.FieldWidth, game.FieldHeight)))
+	} else if m.terminal.Cropped() {
 		lines = append(lines, warning.Render(fmt.Sprintf("Your window is over the limit, so only %dx%d of it is used", m.width, m.height)))
 	}
 	for len(lines) < m.height-1 {

@@ -32,7 +32,7 @@ func SeatColour(seat game.Seat) engine.Colour { return engine.RGB(seatColours[se
 func seatMark(seat game.Seat) string { return "12345678 "[seat : seat+1] }
 
 var juices = [game.Bomb + 1]uint32{
-	game.Watermelon: 0xff4d6a, game.Strawberry: 0xff6a7a, game.Pear: 0xf2fab4,
+	game.Watermelon: 0xff4d6a, game.Strawberry: 0xff6a7a, game.Pear: 0xe2f578,
 	game.Grapes: 0xc88cff, game.Pineapple: 0xffe14d, game.Bomb: 0xff8a1e,
 }
 

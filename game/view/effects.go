@@ -103,7 +103,10 @@ func (v *View) stain(seed int, at engine.Vec, juice engine.Colour) {
 		x, y := c.PixelAt(at)
 		radius, _ := c.PixelAt(engine.V(4, 0))
 		wet := min(3*int(o.Path.Start+life-v.world.Tick()), life) * radius * radius / life
-		colour := engine.RGB(0x181030).Mix(juice, 1, 5)
+		colour := deepen(juice)
+		if c.Display.Depth == engine.TrueColour { // with fewer, anything darker is grey
+			colour = colour.Mix(engine.RGB(0x181030), 2, 5)
+		}
 		for dy := -radius; dy <= radius; dy++ {
 			for dx := -radius; dx <= radius; dx++ {
 				if (dx*dx+dy*dy)*(2+scatter(seed+dx, dy)%6) < 2*wet {
@@ -113,6 +116,14 @@ func (v *View) stain(seed int, at engine.Vec, juice engine.Colour) {
 		}
 	}
 	v.spark(o, life)
+}
+
+// deepen returns a dark colour of the same hue. Merely dimmed, pale juice is grey.
+func deepen(c engine.Colour) engine.Colour {
+	r, g, b := c.Channels()
+	low, high := uint32(min(r, g, b)), uint32(max(r, g, b))
+	level := func(channel uint8) uint32 { return (uint32(channel) - low) * 0x5f / max(high-low, 1) }
+	return engine.RGB(level(r)<<16 | level(g)<<8 | level(b))
 }
 
 // float raises some words from a place. They stay clear of the edges and the HUD.

@@ -35,11 +35,15 @@ func paintNight(c *engine.Canvas) {
 		for px := range width {
 			x, y := (float64(px)+0.5)/float64(width), (float64(py)+0.5)/float64(2*height)
 			colour := landscape(x, y)
-			if colour == 0 {
+			switch few := c.Display.Depth == engine.Colours256; {
+			case colour == 0 && few:
+				colour = stripedSky(py/2, height)
+			case colour == 0:
 				const bands = 8
 				colour = engine.RGB(0x090920).Mix(engine.RGB(0x34183f), min(py/2*(bands+3)/height, bands), bands)
-			}
-			if c.Display.Depth == engine.Colours256 { // its only dark colours are greys
+			case few && colour == snow:
+				colour = engine.RGB(0x5f5f87)
+			case few:
 				colour = black.Mix(white, colour.Brightness(), 255)
 			}
 			c.SetPixel(px, py, colour)
@@ -53,6 +57,17 @@ func paintNight(c *engine.Canvas) {
 	c.Fill(0, height-1, width, 1, night)
 }
 
+// stripedSky returns a row of the sky in 256 colours. Those have few
+// dark shades but greys, so one gives way to the next in stripes.
+func stripedSky(row, rows int) engine.Colour {
+	if below := row - rows*2/3; below >= 0 || below == -2 {
+		return engine.RGB(0x5f005f)
+	}
+	return engine.RGB(0x00005f)
+}
+
+var snow = engine.RGB(0x453c60)
+
 // landscape returns the colour at a place from 0 to 1 across and down, or none for sky.
 func landscape(x, y float64) engine.Colour {
 	near := 0.89 + 0.03*math.Sin(7*x+1) + 0.015*math.Sin(17*x)
@@ -64,7 +79,7 @@ func landscape(x, y float64) engine.Colour {
 	case y > far:
 		return engine.RGB(0x130f28)
 	case y > peak && y < 0.585+0.014*math.Sin(150*x):
-		return engine.RGB(0x453c60) // snow
+		return snow
 	case y > peak:
 		return engine.RGB(0x1c1636)
 	}

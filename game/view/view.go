@@ -69,7 +69,7 @@ func (v *View) Draw(c *engine.Canvas, now time.Duration, scene *client.Scene, ef
 		v.animate(e)
 	}
 	if !Fits(c) {
-		drawTooSmall(c)
+		DrawTooSmall(c)
 		return
 	}
 	v.placeFruit()
@@ -84,7 +84,8 @@ func Fits(c *engine.Canvas) bool {
 	return width >= game.FieldWidth && height >= game.FieldHeight
 }
 
-func drawTooSmall(c *engine.Canvas) {
+// DrawTooSmall says what size a window needs.
+func DrawTooSmall(c *engine.Canvas) {
 	c.View = game.Field()
 	width, height := c.Size()
 	for i, line := range []string{
@@ -110,7 +111,7 @@ func (v *View) animate(e client.Effect) {
 	case client.Sliced, client.Confirmed:
 		v.float(points(game.SlicePoints), above, pen)
 	case client.Kudos:
-		v.float(" KUDOS "+points(game.KudosPoints)+" ", above.Add(engine.V(0, 1)), engine.Pen{Fg: pen.Fg, Bg: black, Bold: true, Reverse: true})
+		v.float(" KUDOS "+points(game.KudosPoints)+" ", above.Add(engine.V(0, 1)), chip(pen.Fg))
 	case client.TakenBack:
 		v.mend(f)
 		v.float(" TAKEN BACK ", at, engine.Pen{Fg: red, Bg: white, Bold: true, Reverse: true})
@@ -123,7 +124,7 @@ func (v *View) animate(e client.Effect) {
 		v.float("miss "+points(game.MissPoints), at, pen)
 	case client.Bombed:
 		v.explode(f, at)
-		v.float("BOOM "+points(game.BombPoints), above, pen)
+		v.float(" BOOM "+points(game.BombPoints)+" ", above, chip(pen.Fg))
 	}
 }
 

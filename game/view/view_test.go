@@ -1,6 +1,7 @@
 package view
 
 import (
+	"slices"
 	"strings"
 	"testing"
 	"time"
@@ -154,5 +155,34 @@ func TestSteadyFrameAllocatesNothing(t *testing.T) {
 		v.Draw(c, tick.Duration(), scene, nil, Options{})
 	}); n != 0 {
 		t.Errorf("a frame allocates %v times", n)
+	}
+}
+
+func TestPingHasItsColourAndSSHIsApartFromIt(t *testing.T) {
+	scene := newScene("me")
+	scene.Ping, scene.AddedDelay = "Ping 412 ms", 200*time.Millisecond
+	for colour, want := range map[ping.Colour]engine.Colour{ping.Green: green, ping.Yellow: yellow, ping.Red: red} {
+		scene.PingColour = colour
+		if got := draw(scene, Options{}).Row(0)[78].Fg; got != want {
+			t.Errorf("ping colour %v is drawn as %x", colour, got)
+		}
+	}
+	wantText(t, draw(scene, Options{SSH: 23 * time.Millisecond}), true, "Ping 412 ms", "SSH 23 ms", "Delay 200 ms")
+	wantText(t, draw(scene, Options{SSH: time.Microsecond}), true, "SSH 0 ms")
+	wantText(t, draw(scene, Options{SSH: time.Second, HidePing: true}), false, "SSH")
+	wantText(t, draw(scene, Options{}), false, "SSH")
+}
+
+func TestGhostsShowOnEveryDisplay(t *testing.T) {
+	for _, display := range displays {
+		scene, plain, haunted := newScene("me"), engine.NewCanvas(80, 24), engine.NewCanvas(80, 24)
+		plain.Display, haunted.Display = display, display
+		New(0).Draw(plain, 0, scene, nil, Options{})
+		scene.GhostFruit, scene.GhostSwords = []client.Fruit{melon}, []client.Sword{{Pos: engine.V(10, 5)}}
+		New(0).Draw(haunted, 0, scene, nil, Options{})
+		wantText(t, haunted, true, "(o)")
+		if _, top := haunted.CellAt(melon.Box().Min); slices.Equal(plain.Row(top), haunted.Row(top)) {
+			t.Errorf("on %+v a fruit has no ghost", display)
+		}
 	}
 }
