@@ -114,6 +114,7 @@ func (f *serveFlags) serve(cmd *cobra.Command) error {
 			door.serve(ctx, func(ctx context.Context, s *ui.Session) error { return s.Visit(ctx, lobby) })
 		})
 	}
+	host.LogLoad(ctx, state.log.Logger)
 	<-ctx.Done()
 	lobby.Close("the server is shutting down")
 	doors.Wait()

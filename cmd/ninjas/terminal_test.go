@@ -55,6 +55,8 @@ func TestInATerminal(t *testing.T) {
 	// These mostly wait for real time to pass, so they all run at once.
 	for name, test := range map[string]func(*testing.T, realBinary){
 		"two players over TCP":     testTwoPlayers,
+		"SSH and TCP share a room": testSSHAndTCPShareARoom,
+		"bad SSH flags":            testBadSSHFlags,
 		"JSON through a pipe":      testJSON,
 		"the terminal is restored": testRestoration,
 		"resizing":                 testResizing,

@@ -53,7 +53,7 @@ func (s *server) attend(serving context.Context, tcp net.Conn, refusal error) {
 	defer v.handshake.Stop()
 
 	input := rate.NewLimiter(rate.Limit(s.Limits.InputRate), 4*s.Limits.InputRate)
-	conn, channels, requests, err := ssh.NewServerConn(meteredConn{tcp, input, func() { end(errFlood) }}, s.ssh)
+	conn, channels, requests, err := ssh.NewServerConn(&meteredConn{Conn: tcp, ctx: ctx, rate: input, end: end}, s.ssh)
 	if err != nil {
 		end(err)
 		v.log.Debug("no SSH handshake", "why", context.Cause(ctx).Error())

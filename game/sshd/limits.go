@@ -1,6 +1,7 @@
 package sshd
 
 import (
+	"context"
 	"fmt"
 	"io"
 	"net"
@@ -106,18 +107,25 @@ func network(addr net.Addr) netip.Prefix {
 	return prefix
 }
 
-// A meteredConn calls flooded when its input is over the rate. It counts below
-// SSH, so a flood of resizes or requests is one too.
+// A meteredConn ends a visit whose input is over the rate. It counts below SSH,
+// so a flood of resizes or requests is one too.
 type meteredConn struct {
 	net.Conn
-	rate    *rate.Limiter
-	flooded func()
+	ctx   context.Context
+	end   context.CancelCauseFunc
+	rate  *rate.Limiter
+	heard bool
 }
 
-func (c meteredConn) Read(p []byte) (int, error) {
+func (c *meteredConn) Read(p []byte) (int, error) {
 	n, err := c.Conn.Read(p)
+	if c.heard = c.heard || n > 0; !c.heard && c.ctx.Err() != nil {
+		// It has not begun to speak SSH, so it can be told in plain text.
+		_ = c.SetWriteDeadline(time.Now().Add(farewellTime))
+		say(c, context.Cause(c.ctx))
+	}
 	if !c.rate.AllowN(time.Now(), n) {
-		c.flooded()
+		c.end(errFlood)
 	}
 	return n, err
 }
