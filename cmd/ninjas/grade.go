@@ -33,7 +33,7 @@ func (f *graderFlags) grader(cmd *cobra.Command) (*grade.Grader, *grade.Rubric, 
 	if err != nil {
 		return nil, nil, usageError{err}
 	}
-	cmd.PrintErrln("Checking the solutions in", grader.Source())
+	cmd.PrintErrf("Checking the solutions in %s, with seed %d\n", grader.Source(), grader.Seed())
 	if err = grader.Verify(cmd.Context()); errors.Is(err, grade.ErrUnsound) {
 		err = usageError{err}
 	}

@@ -6,14 +6,19 @@
 package grade
 
 import (
+	"bytes"
 	"context"
 	"errors"
 	"fmt"
+	"hash/crc32"
+	"os"
+	"path/filepath"
 	"runtime"
 	"strings"
 
 	"golang.org/x/sync/errgroup"
 
+	"github.com/fruitninjas/fruitninjas/game"
 	"github.com/fruitninjas/fruitninjas/labs"
 	"github.com/fruitninjas/fruitninjas/labs/grade/internal/intake"
 	"github.com/fruitninjas/fruitninjas/labs/internal/runner"
@@ -25,6 +30,7 @@ import (
 type Grader struct {
 	tree   runner.Tree
 	rubric *Rubric
+	seed   game.Seed
 	cores  chan struct{} // holds a token for each that is busy
 }
 
@@ -35,8 +41,38 @@ func New(dir string, rubric *Rubric) (*Grader, error) {
 		return nil, err
 	}
 	tree.Time = rubric.time
-	return &Grader{tree, rubric, make(chan struct{}, runtime.GOMAXPROCS(0))}, nil
+	g := &Grader{tree: tree, rubric: rubric, cores: make(chan struct{}, runtime.GOMAXPROCS(0))}
+	if rubric.seed != nil {
+		g.seed = *rubric.seed
+	} else if g.seed, err = secretSeed(tree); err != nil {
+		return nil, err
+	}
+	return g, nil
 }
+
+// secretSeed is a checksum of the solutions. A constant would be in the
+// starter, for every student to read.
+func secretSeed(tree runner.Tree) (game.Seed, error) {
+	sum := crc32.NewIEEE()
+	for _, name := range allFiles() {
+		source, err := os.ReadFile(filepath.Join(tree.Dir, name))
+		if err != nil {
+			return 0, err
+		}
+		sum.Write(bytes.ReplaceAll(source, []byte("\r"), nil))
+	}
+	return game.Seed(sum.Sum32()), nil
+}
+
+func allFiles() (names []string) {
+	for _, lab := range labs.All() {
+		names = append(names, lab.Files...)
+	}
+	return names
+}
+
+// Seed returns the seed that decides the checks' latencies.
+func (g *Grader) Seed() game.Seed { return g.seed }
 
 // Source returns the top folder of the source tree.
 func (g *Grader) Source() string { return g.tree.Dir }
@@ -76,11 +112,7 @@ type Batch struct{ found *intake.Batch }
 // Open finds the submissions in folders and zips. Each path is one student's
 // work, or a whole class's.
 func Open(paths []string) (Batch, error) {
-	var files []string
-	for _, lab := range labs.All() {
-		files = append(files, lab.Files...)
-	}
-	found, err := intake.Read(paths, files)
+	found, err := intake.Read(paths, allFiles())
 	return Batch{found}, err
 }
 
@@ -156,8 +188,8 @@ func markStudy(it item, work *intake.Work) Mark {
 
 func (g *Grader) markCode(ctx context.Context, it item, files map[string][]byte) (Mark, error) {
 	r, err := g.tree.Build(ctx, files)
-	if errors.As(err, new(*runner.Fault)) {
-		return zero(it, err.Error()), nil
+	if fault, ok := errors.AsType[*runner.Fault](err); ok {
+		return zero(it, fmt.Sprintf("The code %s: %s", fault.Kind, fault.Detail)), nil
 	} else if err != nil {
 		return Mark{}, err
 	}
@@ -178,7 +210,7 @@ func (g *Grader) try(ctx context.Context, it item, r *runner.Runner) (Mark, erro
 
 	var report labs.Report
 	if it.points > 0 {
-		report = it.lab.Check(ctx, g.rubric.seed, play)
+		report = it.lab.Check(ctx, g.seed, play)
 	}
 	if report.Err != nil {
 		crashed, _ := report.FirstFailure()

@@ -34,7 +34,7 @@ const autograder = "labs/grade/internal/autograder"
 // Bundle returns a Gradescope autograder, as a zip. It holds the rubric, and
 // the part of the source that marking needs, solutions included.
 func (g *Grader) Bundle(ctx context.Context) ([]byte, error) {
-	files := g.rubric.files()
+	files := g.rubric.files(g.seed)
 	sources, err := g.sources(ctx)
 	if err != nil {
 		return nil, err

@@ -130,6 +130,6 @@ func TestGradescope(t *testing.T) {
 
 	work := solutions(t).edit(t, swordFile, "send(in)", "send(in")
 	files{"ping.go": work[pingFile], "more.zip": files{swordFile: work[swordFile]}.zip()}.write(t, submission)
-	wantAll(t, autograde(t, root), "22\nlatency 0 5 failed", "ping 22 22 passed", "sword 0 25 failed after_due_date the code does not compile",
+	wantAll(t, autograde(t, root), "22\nlatency 0 5 failed", "ping 22 22 passed", "sword 0 25 failed after_due_date The code does not compile",
 		"evaluation 0 0 failed")
 }

@@ -29,15 +29,12 @@ const (
 	maxSeconds     = 600
 )
 
-// defaultSeed is not the one that ninjas lab check uses.
-const defaultSeed game.Seed = 740_291
-
 // visibilities are Gradescope's names for when a student may see a result.
 var visibilities = []string{"visible", "after_due_date", "after_published", "hidden"}
 
 // A Rubric says what is marked, and for how much.
 type Rubric struct {
-	seed       game.Seed
+	seed       *game.Seed // nil leaves it to the Grader
 	time       time.Duration
 	visibility string
 	items      []item // in the course's order
@@ -100,7 +97,7 @@ func LoadRubric(path string) (*Rubric, error) {
 func readRubric(root *tomlfile.Table, readFile func(string) ([]byte, error)) (*Rubric, error) {
 	root.Version(rubricVersion)
 	r := &Rubric{
-		seed:       tomlfile.Value(root, "seed", defaultSeed, parseSeed),
+		seed:       tomlfile.Value(root, "seed", nil, parseSeed),
 		time:       tomlfile.Value(root, "time_limit", runner.DefaultTime, parseSeconds),
 		visibility: visibilities[tomlfile.Value(root, "visibility", 0, tomlfile.OneOf(visibilities...))],
 	}
@@ -160,12 +157,12 @@ func parsePoints(text string) (float64, error) {
 	return hundredths(n), err
 }
 
-func parseSeed(text string) (game.Seed, error) {
+func parseSeed(text string) (*game.Seed, error) {
 	n, err := strconv.ParseUint(strings.TrimSpace(text), 10, 63)
 	if err != nil {
-		return 0, fmt.Errorf("%.40q is not a whole number from 0 to %d", text, math.MaxInt64)
+		return nil, fmt.Errorf("%.40q is not a whole number from 0 to %d", text, math.MaxInt64)
 	}
-	return game.Seed(n), nil
+	return new(game.Seed(n)), nil
 }
 
 func parseSeconds(text string) (time.Duration, error) {
@@ -177,11 +174,11 @@ func parseSeconds(text string) (time.Duration, error) {
 }
 
 // files returns the rubric as rubric.toml, with its scripts below it.
-func (r *Rubric) files() map[string][]byte {
+func (r *Rubric) files(seed game.Seed) map[string][]byte {
 	var head, points, scripts bytes.Buffer
 	files := map[string][]byte{}
 	fmt.Fprintf(&head, "version = %d\nseed = %d\ntime_limit = \"%.0fs\"\nvisibility = %q\n\n[points]\n",
-		rubricVersion, r.seed, r.time.Seconds(), r.visibility)
+		rubricVersion, seed, r.time.Seconds(), r.visibility)
 	for _, lab := range labs.All() {
 		var it item
 		i := slices.IndexFunc(r.items, func(it item) bool { return it.lab.Name == lab.Name })

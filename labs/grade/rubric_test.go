@@ -6,11 +6,13 @@ import (
 	"strings"
 	"testing"
 
+	"github.com/fruitninjas/fruitninjas/game"
+	"github.com/fruitninjas/fruitninjas/labs/internal/runner"
 	"github.com/fruitninjas/fruitninjas/labs/internal/tomlfile"
 )
 
 func (r *Rubric) describe() string {
-	text := fmt.Sprint(r.seed, " ", r.time, " ", r.visibility)
+	text := fmt.Sprint(r.time, " ", r.visibility)
 	for _, it := range r.items {
 		text += fmt.Sprintf(" %s=%v", it.lab.Name, it.points)
 		for _, s := range it.scripts {
@@ -23,25 +25,44 @@ func (r *Rubric) describe() string {
 func TestRubrics(t *testing.T) {
 	one := files{"r.toml": "[points]\nRewind = 3\nevaluation = 0"}.write(t, t.TempDir())
 	for path, want := range map[string]string{
-		"":                           "740291 5s visible latency=5 ping=20 sword=25 fruit=25 evaluation=0",
-		filepath.Join(one, "r.toml"): "740291 5s visible latency=5 ping=20 sword=25 fruit=25 rewind=3",
-		"testdata/v1/rubric.toml": "2718 8s after_due_date latency=7.5 ping=20+2(slow link.toml) sword=25 fruit=25 evaluation=4 " +
+		"":                           "5s visible latency=5 ping=20 sword=25 fruit=25 evaluation=0",
+		filepath.Join(one, "r.toml"): "5s visible latency=5 ping=20 sword=25 fruit=25 rewind=3",
+		"testdata/v1/rubric.toml": "8s after_due_date latency=7.5 ping=20+2(slow link.toml) sword=25 fruit=25 evaluation=4 " +
 			"interpolate=10 reconcile=10 time-delay=10 dejitter=10",
 	} {
-		r := grader(t, path).rubric
-		if got := r.describe(); got != want {
+		g := grader(t, path)
+		if got := g.rubric.describe(); got != want {
 			t.Errorf("%q: got %s", path, got)
 		}
 		bundled := files{}
-		for name, data := range r.files() {
+		for name, data := range g.rubric.files(g.seed) {
 			bundled[name] = string(data)
 		}
-		if got := grader(t, filepath.Join(bundled.write(t, t.TempDir()), "rubric.toml")).rubric.describe(); got != want {
+		again := grader(t, filepath.Join(bundled.write(t, t.TempDir()), "rubric.toml"))
+		if got := again.rubric.describe(); got != want || again.seed != g.seed {
 			t.Errorf("%q, as a bundle has it: got %s", path, got)
 		}
 	}
-	if got := fmt.Sprint(grader(t, "testdata/v1/rubric.toml").rubric.byHand); got != "[{write-up 30}]" {
-		t.Errorf("by hand: %s", got)
+	g := grader(t, "testdata/v1/rubric.toml")
+	if got := fmt.Sprint(g.Seed(), g.rubric.byHand); got != "2718 [{write-up 30}]" {
+		t.Errorf("got %s", got)
+	}
+}
+
+func TestOnlyTheSolutionsGiveTheSeed(t *testing.T) {
+	seedWith := func(from, to string) game.Seed {
+		tree := files{}
+		for _, name := range allFiles() {
+			tree[name] = strings.ReplaceAll(readText(t, "../../"+name), from, to)
+		}
+		seed, err := secretSeed(runner.Tree{Dir: tree.write(t, t.TempDir())})
+		if err != nil {
+			t.Fatal(err)
+		}
+		return seed
+	}
+	if seed := grader(t, "").Seed(); seed != seedWith("\n", "\r\n") || seed == seedWith("send(in)", "") {
+		t.Error("the seed must follow the solutions, and not their line ends")
 	}
 }
 
@@ -85,7 +106,7 @@ func FuzzRubric(f *testing.F) {
 	}
 	f.Fuzz(func(t *testing.T, text string) {
 		if r, err := read([]byte(text)); err == nil {
-			if again, err := read(r.files()["rubric.toml"]); err != nil || len(again.items) != len(r.items) {
+			if again, err := read(r.files(1)["rubric.toml"]); err != nil || len(again.items) != len(r.items) {
 				t.Errorf("it does not survive a bundle: %v", err)
 			}
 		}

@@ -112,7 +112,7 @@ func TestOneStudent(t *testing.T) {
 		"a whole checkout": {
 			"go.mod": "", pingFile: ping("p"), swordFile: sword("s"),
 			"game/sword.go": "package game\n// no", "game/netcode/ping/ping_test.go": ping("no"),
-			"labs/stubs/ping/ping.go": ping("no"), "handin.zip": files{pingFile: ping("stale")}.zip(),
+			"labs/starter/stubs/ping.go.txt": ping("no"), "handin.zip": files{pingFile: ping("stale")}.zip(),
 		},
 		"with a backup": {"backup/" + pingFile: ping("no"), "work/" + pingFile: ping("p"), "work/" + swordFile: sword("s")},
 	} {
@@ -182,7 +182,7 @@ func TestNames(t *testing.T) {
 }
 
 func TestAChoiceIsOwnedUpTo(t *testing.T) {
-	w := read(t, files{"ping.go": ping("new"), "old/ping.go": ping("old"), "sword.go": sword("s"), "old/sword.go": sword("s")}.write(t), ".")[0].Open()
+	w := read(t, files{"ping.go": ping("new"), "old/ping.go": ping("old"), "sword.go": sword("s"), "old/sword.go": sword("s"), "testdata/sword.go": sword("no")}.write(t), ".")[0].Open()
 	if file, _ := w.File(pingFile); file.Note != "graded ping.go, and not old/ping.go, which differs" {
 		t.Errorf("the note is %q", file.Note)
 	}

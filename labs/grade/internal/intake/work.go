@@ -107,7 +107,7 @@ func (w *Work) Tables(want string) (map[string][]byte, error) {
 	for _, e := range w.entries {
 		name := strings.ToLower(e.path)
 		stem, isTable := strings.CutSuffix(path.Base(name), ".csv")
-		if !isTable || strings.Contains("/"+name, "/testdata/") {
+		if !isTable || supplied.MatchString(name) {
 			continue
 		}
 		if stem, _ = plainStem(stem); stem+".csv" != want {
@@ -136,7 +136,9 @@ type candidate struct {
 
 var (
 	// spare matches the name of something that was not meant to be marked.
-	spare = regexp.MustCompile(`(?i)(^|[^a-z])(old|backups?|bak|copy|orig|original|starter|stubs?|testdata)([^a-z]|$)`)
+	spare = regexp.MustCompile(`(?i)(^|[^a-z])(old|backups?|bak|copy|orig|original|starter)([^a-z]|$)`)
+	// supplied matches the path of something that came with the source.
+	supplied = regexp.MustCompile(`(^|/)(testdata|starter/stubs)/`)
 	// numbered matches what Canvas and browsers add to a name that is taken.
 	numbered = regexp.MustCompile(`(-| ?\()(\d{1,3})\)?$`)
 )
@@ -148,7 +150,7 @@ func (w *Work) copies(want string) []candidate {
 	for _, e := range w.entries {
 		name := strings.ToLower(e.path)
 		stem, isGo := strings.CutSuffix(strings.TrimSuffix(path.Base(name), ".txt"), ".go")
-		if !isGo || !strings.Contains(stem, wantStem) || strings.HasSuffix(stem, "_test") || opened == maxCopies {
+		if !isGo || !strings.Contains(stem, wantStem) || strings.HasSuffix(stem, "_test") || supplied.MatchString(name) || opened == maxCopies {
 			continue
 		}
 		opened++
