@@ -2,6 +2,8 @@ package runner
 
 import (
 	"errors"
+	gobuild "go/build"
+	"slices"
 	"strings"
 	"testing"
 )
@@ -62,4 +64,20 @@ func FuzzVet(f *testing.F) {
 			t.Errorf("got %q", err)
 		}
 	})
+}
+
+// The list is sound only while the game's own allowed packages offer no way out.
+func TestAllowedPackagesReachNothing(t *testing.T) {
+	for _, name := range []string{"engine", "game"} {
+		p, err := gobuild.ImportDir("../../../"+name, 0)
+		if err != nil {
+			t.Fatal(err)
+		}
+		for _, imported := range p.Imports {
+			top, _, _ := strings.Cut(strings.TrimPrefix(imported, module+"/"), "/")
+			if slices.Contains([]string{"os", "net", "syscall", "unsafe", "runtime", "reflect", "log", "logs"}, top) {
+				t.Errorf("lab files may use all of %s, which now imports %s", name, imported)
+			}
+		}
+	}
 }
