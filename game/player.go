@@ -75,7 +75,12 @@ func fitName(name string, maxWidth, maxBytes int) string {
 		}
 		clean.WriteString(g.Str())
 	}
-	return strings.TrimSpace(clean.String())
+	fitted := strings.TrimSpace(clean.String())
+	if fitted != name {
+		// What was taken out may have left a bare accent, or joined two characters.
+		return fitName(fitted, maxWidth, maxBytes)
+	}
+	return fitted
 }
 
 // CleanText returns text as one line that cannot drive a terminal: it has no

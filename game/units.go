@@ -15,7 +15,7 @@ import (
 // maxTime is far above any time that the game takes, and far below overflow.
 const maxTime = 24 * time.Hour
 
-var quantity = regexp.MustCompile(`^(\d{1,12}(?:\.\d{0,12})?|\.\d{1,12})[\s\p{Zs}]*([a-z%]*)$`)
+var quantity = regexp.MustCompile(`^(-?(?:\d{1,12}(?:\.\d{0,12})?|\.\d{1,12}))[\s\p{Zs}]*([a-z%]*)$`)
 
 // ParseDelay reads a time such as "250ms", "250 ms", "0.25s" or "8t" (ticks).
 // A bare number is in milliseconds.
@@ -61,7 +61,7 @@ func parseTime(text, bareUnit string) (time.Duration, error) {
 // 0.5 could be either half a percent or half the messages.
 func ParseLoss(text string) (netmgr.Loss, error) {
 	number, unit, ok := parseQuantity(text)
-	if !ok || number > 100 || unit != "%" && (unit != "" || number != 0) {
+	if !ok || number < 0 || number > 100 || unit != "%" && (unit != "" || number != 0) {
 		return 0, fmt.Errorf("%.40q is not a loss: write a percentage, like 2%%", text)
 	}
 	return netmgr.Loss(math.Round(number * float64(netmgr.LossPercent))), nil

@@ -63,7 +63,10 @@ func (p *planner) duel(wave int, players Seats) {
 	start, end := p.rules.waveStart(wave), p.rules.waveStart(wave+1)
 	golden := end - (end-start)*3/10
 	if p.fruit == nil {
-		p.dealt = Seat(p.rand.IntN(MaxPlayers))
+		// The odd fruit goes to whoever is dealt to first, so that is left to chance.
+		for range p.rand.IntN(max(players.Len(), 1)) {
+			p.deal(players)
+		}
 	}
 	for t := start; t < end; t += engine.Tick(22 - 2*wave) {
 		f := Fruit{Kind: p.kind(wave), Owner: Nobody, Golden: t >= golden, Path: p.crossing(t, wave)}

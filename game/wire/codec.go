@@ -9,6 +9,7 @@ import (
 	"encoding/binary"
 	"errors"
 	"fmt"
+	"slices"
 
 	"github.com/fruitninjas/fruitninjas/engine"
 	"github.com/fruitninjas/fruitninjas/game"
@@ -134,7 +135,8 @@ func list[T Standing | Member | SwordAt | game.PlayerResult | string](c *coder, 
 	n := len(*items)
 	unsigned(c, &n, limit)
 	if c.reading {
-		*items = append((*items)[:0], make([]T, n)...)
+		*items = slices.Grow((*items)[:0], n)[:n]
+		clear(*items)
 	}
 	for i := range *items {
 		item(c, &(*items)[i])

@@ -1,0 +1,198 @@
+package wire
+
+import (
+	"bytes"
+	"encoding/hex"
+	"fmt"
+	"math/rand/v2"
+	"reflect"
+	"slices"
+	"strings"
+	"testing"
+	"unicode"
+
+	"github.com/fruitninjas/fruitninjas/engine"
+	"github.com/fruitninjas/fruitninjas/game"
+)
+
+// randomise fills every field below v by reflection, so that a field which its
+// message forgets to code cannot go unnoticed. Numbers are of any magnitude.
+func randomise(v reflect.Value, chance *rand.Rand) {
+	switch v.Kind() {
+	case reflect.Struct:
+		for i := range v.NumField() {
+			randomise(v.Field(i), chance)
+		}
+	case reflect.Slice:
+		n := chance.IntN(4)
+		v.Set(reflect.MakeSlice(v.Type(), n, n))
+		for i := range n {
+			randomise(v.Index(i), chance)
+		}
+	case reflect.String:
+		v.SetString([]string{"", "Kai", "忍者", "Zoë, \"Z\""}[chance.IntN(4)])
+	case reflect.Bool:
+		v.SetBool(chance.IntN(2) == 0)
+	case reflect.Uint8:
+		v.SetUint(chance.Uint64N(1 << chance.IntN(4)))
+	case reflect.Uint16, reflect.Uint32, reflect.Uint64:
+		v.SetUint(chance.Uint64() >> (63 - chance.IntN(v.Type().Bits())))
+	default:
+		n := chance.Int64N(1 << chance.IntN(v.Type().Bits()/2+4))
+		if chance.IntN(16) == 0 {
+			n = -n
+		}
+		v.SetInt(n)
+	}
+}
+
+// random returns a message that may or may not be in range. The fields that are
+// packed into a few bits are made to fit, which is their sender's job.
+func random(kind Kind, chance *rand.Rand) Message {
+	m := kinds[kind].new()
+	randomise(reflect.ValueOf(m).Elem(), chance)
+	place := func() engine.Vec {
+		return game.OnField(engine.Vec{X: engine.Fixed(chance.Int32N(400_000)), Y: engine.Fixed(chance.Int32N(120_000))})
+	}
+	switch m := m.(type) {
+	case *Hello:
+		m.Version = Version
+	case *Sample:
+		if m.Vec = place(); m.Steer {
+			m.Vec = m.Vec.Sub(game.Field().Centre())
+		}
+	case *Snapshot:
+		for i := range m.Swords {
+			m.Swords[i].Pos = place()
+		}
+	case *Echo:
+		m.Sword.Pos = place()
+	case *Knock:
+		m.Sword.Pos = place()
+	}
+	return m
+}
+
+func show(m Message) string { return fmt.Sprintf("%+v", m) }
+
+func TestEveryKindComesBackTheSameOrIsRefused(t *testing.T) {
+	var codec Codec // one, so that a field left over from an earlier message would show
+	for _, kind := range Kinds() {
+		chance := rand.New(rand.NewPCG(1, uint64(kind)))
+		for tries, passed := 0, 0; passed < 100; tries++ {
+			if tries == 100_000 {
+				t.Fatalf("only %d %v messages were accepted", passed, kind)
+			}
+			m := random(kind, chance)
+			want, payload := show(m), slices.Clone(codec.Encode(m))
+			got, err := codec.Decode(payload)
+			if err != nil {
+				continue
+			}
+			if passed++; KindOf(got) != kind || show(got) != want || show(m) != want {
+				t.Fatalf("%v: sent %s, got %s", kind, want, show(got))
+			}
+			for size := range payload {
+				if _, err := codec.Decode(payload[:size]); err == nil {
+					t.Fatalf("%v: %d bytes of %x were accepted", kind, size, payload)
+				}
+			}
+			if _, err := codec.Decode(append(payload, 0)); err == nil {
+				t.Fatalf("%v: a byte too many was accepted", kind)
+			}
+		}
+	}
+}
+
+// If these change, so must Version; and Hello's opening and Bye must never change.
+func TestTheBytesOfVersion1(t *testing.T) {
+	for want, m := range map[string]Message{
+		"01066e696e6a617301034b616900030001": &Hello{Version: 1, Name: "Kai", Has: 3, Watch: true},
+		"020466756c6c":                       &Bye{Reason: "full"},
+		"13ac02b301500c00":                   &Sample{game.Input{Seq: 300, Vec: engine.V(40, 12)}, -90},
+	} {
+		if got := hex.EncodeToString(new(Codec).Encode(m)); got != want {
+			t.Errorf("%s is %s, not %s", show(m), got, want)
+		}
+	}
+}
+
+func TestAHelloOfAnotherVersionGivesThatVersion(t *testing.T) {
+	got, err := new(Codec).Decode([]byte("\x01\x06ninjas\x63whatever comes next"))
+	if err != nil || *got.(*Hello) != (Hello{Version: 99}) {
+		t.Errorf("got %v, %v", got, err)
+	}
+}
+
+func TestGarbageIsRefusedWithTheCause(t *testing.T) {
+	var codec Codec
+	encode := func(m Message) string { return string(codec.Encode(m)) }
+	for payload, want := range map[string]string{
+		"":                                          "not a Fruit Ninjas message",
+		"GET / HTTP/1.1":                            "not a Fruit Ninjas message",
+		"\x01\x06pirate\x01":                        "not from Fruit Ninjas",
+		"\x02\x09abc":                               "cut short",
+		"\x13\x01\x01\xff\xff\xf0":                  "out of range", // a sword off the field
+		encode(&Sliced{Seat: game.Nobody}):          "out of range",
+		encode(&Start{}):                            "out of range",
+		encode(&Score{Points: -1}):                  "out of range",
+		encode(&Snapshot{Tick: -maxTick - 1}):       "out of range",
+		encode(&Spawn{game.Fruit{Kind: 6}}):         "out of range",
+		encode(&Roster{Members: make([]Member, 9)}): "out of range",
+	} {
+		if _, err := codec.Decode([]byte(payload)); err == nil || !strings.Contains(err.Error(), want) {
+			t.Errorf("%q: got %v, want %q", payload, err, want)
+		}
+	}
+}
+
+func TestTheFrequentMessagesAllocateNothing(t *testing.T) {
+	var codec Codec
+	for _, m := range []Message{&Sample{}, &Snapshot{Swords: make([]SwordAt, 8)}, &Echo{}, &Ping{}, &Probe{}, &Score{}} {
+		if n := testing.AllocsPerRun(20, func() { _, _ = codec.Decode(codec.Encode(m)) }); n > 0 {
+			t.Errorf("%v: %v allocations", KindOf(m), n)
+		}
+	}
+}
+
+// texts returns every string below v.
+func texts(v reflect.Value) (all string) {
+	switch v.Kind() {
+	case reflect.String:
+		return v.String()
+	case reflect.Struct:
+		for i := range v.NumField() {
+			all += texts(v.Field(i))
+		}
+	case reflect.Slice:
+		for i := range v.Len() {
+			all += texts(v.Index(i))
+		}
+	}
+	return all
+}
+
+// What is accepted is safe to print, and can be passed on unchanged.
+func FuzzDecode(f *testing.F) {
+	chance := rand.New(rand.NewPCG(1, 0))
+	for _, kind := range slices.Repeat(Kinds(), 3) {
+		f.Add(new(Codec).Encode(random(kind, chance)))
+	}
+	f.Add(new(Codec).Encode(&Hello{Version: Version, Name: "\x1b[2J\u202e\xff\n"}))
+	f.Add(new(Codec).Encode(&Bye{Reason: "\x1b]0;title\a\u009b"}))
+	f.Fuzz(func(t *testing.T, payload []byte) {
+		var first, second Codec
+		m, err := first.Decode(payload)
+		if hello, ok := m.(*Hello); err != nil || ok && hello.Version != Version {
+			return
+		}
+		text := texts(reflect.ValueOf(m).Elem())
+		if strings.ContainsFunc(text, func(r rune) bool { return r != '\n' && !unicode.IsPrint(r) }) {
+			t.Fatalf("%q is not plain text", text)
+		}
+		again, err := second.Decode(first.Encode(m))
+		if err != nil || show(again) != show(m) || !bytes.Equal(first.Encode(m), second.Encode(again)) {
+			t.Fatalf("%s became %s, %v", show(m), show(again), err)
+		}
+	})
+}
