@@ -54,7 +54,7 @@ func (c *Canvas) Copy(from *Canvas) {
 // Size returns the width and height in cells.
 func (c *Canvas) Size() (width, height int) { return c.width, c.height }
 
-// Row returns the cells of row y, for reading.
+// Row returns the cells of row y themselves.
 func (c *Canvas) Row(y int) []Glyph { return c.glyphs[y*c.width : (y+1)*c.width] }
 
 // PixelAt returns the pixel that shows the point p of the world.

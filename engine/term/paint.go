@@ -48,22 +48,33 @@ func (p *painter) paint(next *engine.Canvas, garbled bool) []byte {
 		spilt := false
 		for x := range row {
 			g, old := &row[x], &was[x]
-			changed := *g != *old
-			if (changed || spilt) && !g.Tail {
+			changed := !same(g, old)
+			if !changed && !spilt {
+				continue
+			}
+			if !g.Tail {
 				p.moveTo(x, y)
 				p.glyph(g)
 			}
 			spilt = changed && old.Text == "" && old.Fg != old.Bg
+			*old = *g
 		}
 	}
 	if len(p.out) == empty {
 		return nil
 	}
-	p.shown.Copy(next)
 	if p.synchronise {
 		p.out = append(p.out, "\x1b[?2026l"...)
 	}
 	return p.out
+}
+
+// same is *a == *b, but much quicker for the usual cell, which has no text.
+func same(a, b *engine.Glyph) bool {
+	if len(a.Text)|len(b.Text) == 0 {
+		return a.Pen == b.Pen && a.Tail == b.Tail
+	}
+	return *a == *b
 }
 
 func (p *painter) moveTo(x, y int) {

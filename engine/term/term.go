@@ -205,10 +205,16 @@ func (t *Terminal) Frame() *engine.Canvas {
 }
 
 // Show sends the frame to the terminal. It never waits: a terminal that is
-// behind skips to the latest frame.
+// behind skips to the latest frame. Afterwards the canvas keeps its size and
+// its View, but not its cells.
 func (t *Terminal) Show() {
 	t.mu.Lock()
-	t.latest.Copy(&t.canvas)
+	t.canvas, t.latest = t.latest, t.canvas // with many terminals, copying cells is most of the work
+	width, height := t.latest.Size()
+	if w, h := t.canvas.Size(); w != width || h != height {
+		t.canvas.Reset(width, height)
+	}
+	t.canvas.View = t.latest.View
 	t.mu.Unlock()
 	signal(t.dirty)
 }
