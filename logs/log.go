@@ -50,7 +50,7 @@ type rotating struct {
 }
 
 func (r *rotating) open() error {
-	if err := os.MkdirAll(filepath.Dir(r.path), 0o755); err != nil {
+	if err := os.MkdirAll(filepath.Dir(r.path), 0o700); err != nil {
 		return err
 	}
 	file, err := os.OpenFile(r.path, os.O_WRONLY|os.O_CREATE|os.O_APPEND, 0o644)
@@ -84,6 +84,7 @@ func (r *rotating) Write(entry []byte) (int, error) {
 	if r.file == nil {
 		return 0, os.ErrClosed
 	}
-	r.size += int64(len(entry))
-	return r.file.Write(entry)
+	n, err := r.file.Write(entry)
+	r.size += int64(n) // or a full disk would soon rotate the old log away
+	return n, err
 }

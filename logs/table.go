@@ -59,7 +59,11 @@ func Int[N ~int | ~int32 | ~int64 | ~uint8 | ~uint16](n N) string {
 
 // Float returns a cell for a number, to at most two decimal places.
 func Float(f float64) string {
-	return strings.TrimSuffix(strings.TrimRight(strconv.FormatFloat(f, 'f', 2, 64), "0"), ".")
+	cell := strings.TrimSuffix(strings.TrimRight(strconv.FormatFloat(f, 'f', 2, 64), "0"), ".")
+	if cell == "-0" {
+		return "0"
+	}
+	return cell
 }
 
 // Millis returns a cell for a duration, in milliseconds.

@@ -28,14 +28,7 @@ func run() int {
 	ctx, stop := signal.NotifyContext(context.Background(), os.Interrupt, syscall.SIGTERM, syscall.SIGHUP)
 	defer stop()
 
-	root := rootCommand()
-	root.SilenceErrors, root.SilenceUsage = true, true
-	for _, command := range commands {
-		root.AddCommand(command())
-	}
-	markFailures(root)
-
-	err := root.ExecuteContext(ctx)
+	err := commandTree().ExecuteContext(ctx)
 	if err == nil {
 		return 0
 	}
@@ -44,6 +37,17 @@ func run() int {
 		return exitFailed
 	}
 	return exitUsage
+}
+
+func commandTree() *cobra.Command {
+	root := rootCommand()
+	root.SilenceErrors, root.SilenceUsage = true, true
+	for _, command := range commands {
+		root.AddCommand(command())
+	}
+	addBuiltIns(root)
+	markFailures(root)
+	return root
 }
 
 // A usageError is the user's to mend: a wrong flag, or a mistake in a file.

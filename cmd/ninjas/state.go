@@ -1,6 +1,7 @@
 package main
 
 import (
+	"crypto/rand"
 	"fmt"
 	"io"
 	"log/slog"
@@ -15,10 +16,10 @@ import (
 // A state is the log and the match history in the user's state folder. Trouble
 // with either is reported, and stops no game.
 type state struct {
-	dir     string
-	log     *logs.Log
-	history *host.History
-	err     error
+	dir      string
+	log      *logs.Log
+	history  *host.History
+	problems []error // some may be nil
 }
 
 // openState opens the state folder. If also is not nil, it gets the log too.
@@ -26,12 +27,16 @@ type state struct {
 func openState(also io.Writer) *state {
 	s := new(state)
 	var level slog.Level
-	_ = level.UnmarshalText([]byte(os.Getenv("NINJAS_LOG"))) // anything else is info
+	if name := os.Getenv("NINJAS_LOG"); name != "" && level.UnmarshalText([]byte(name)) != nil {
+		s.problems = append(s.problems, fmt.Errorf("NINJAS_LOG is %.20q: use debug, info, warn or error", name))
+	}
 	var err error
 	if s.dir, err = logs.StateDir("ninjas"); err != nil {
-		s.dir = filepath.Join(os.TempDir(), fmt.Sprint("ninjas-", os.Getuid()))
+		// In a shared folder, a name that can be guessed may be another user's trap.
+		s.dir, s.problems = filepath.Join(os.TempDir(), "ninjas-"+rand.Text()), append(s.problems, err)
 	}
-	s.log, s.err = logs.Open(filepath.Join(s.dir, "ninjas.log"), level, also)
+	s.log, err = logs.Open(filepath.Join(s.dir, "ninjas.log"), level, also)
+	s.problems = append(s.problems, err)
 	s.history = host.KeepHistory(filepath.Join(s.dir, "matches"), s.log.Logger)
 	return s
 }
@@ -47,7 +52,7 @@ func (s *state) close(stderr io.Writer) {
 	if saved > 0 {
 		fmt.Fprintln(stderr, "Records, replays and the log are in", s.dir)
 	}
-	for _, problem := range []error{s.err, err, s.log.Close()} {
+	for _, problem := range append(s.problems, err, s.log.Close()) {
 		if problem != nil {
 			fmt.Fprintln(stderr, "ninjas: warning:", problem)
 		}

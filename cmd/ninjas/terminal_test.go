@@ -63,6 +63,9 @@ func TestInATerminal(t *testing.T) {
 		"bad input":                testBadInput,
 		"fall-backs":               testFallbacks,
 		"tagged clients":           testTaggedClients,
+		"a replay":                 testReplay,
+		"records":                  testRecords,
+		"the proxy":                testProxy,
 	} {
 		done := make(chan struct{})
 		defer func() { <-done }()

@@ -1,6 +1,7 @@
 package main
 
 import (
+	"cmp"
 	"fmt"
 	"runtime"
 	"runtime/debug"
@@ -20,14 +21,11 @@ func versionCommand() *cobra.Command {
 	return &cobra.Command{
 		Use:     "version",
 		Short:   "Print the version, and what is in this build",
-		Example: "  go run -tags no_fruit_prediction ./cmd/ninjas version",
+		Example: "  ninjas version\n  go run -tags no_fruit_prediction ./cmd/ninjas version",
 		Args:    cobra.NoArgs,
 		Run: func(cmd *cobra.Command, _ []string) {
 			out := cmd.OutOrStdout()
-			if info, ok := debug.ReadBuildInfo(); ok && release == "" {
-				release = info.Main.Version
-			}
-			fmt.Fprintf(out, "ninjas %s, protocol %d, %s %s/%s\n", release, wire.Version, runtime.Version(), runtime.GOOS, runtime.GOARCH)
+			fmt.Fprintf(out, "ninjas %s, protocol %d, %s %s/%s\n", version(), wire.Version, runtime.Version(), runtime.GOOS, runtime.GOARCH)
 			for _, f := range netcode.Features() {
 				if f.Built {
 					fmt.Fprintf(out, "%-17s in\n", f.Name+":")
@@ -38,4 +36,11 @@ func versionCommand() *cobra.Command {
 			fmt.Fprintf(out, "%-17s %v\n", "techniques:", netcode.Built())
 		},
 	}
+}
+
+func version() string {
+	if info, ok := debug.ReadBuildInfo(); ok && release == "" {
+		return cmp.Or(info.Main.Version, "(devel)")
+	}
+	return release
 }

@@ -6,6 +6,7 @@ import (
 	"bytes"
 	"errors"
 	"fmt"
+	"io/fs"
 	"os"
 	"path/filepath"
 	"time"
@@ -51,6 +52,7 @@ func (m Match) time(tick engine.Tick) time.Time {
 type Folder struct {
 	dir    string
 	tables []*os.File
+	sizes  [len(tableNames)]int64 // up to the end of the last whole match
 }
 
 // Create starts the tables in dir. It refuses to overwrite earlier ones.
@@ -58,37 +60,43 @@ func Create(dir string) (*Folder, error) {
 	if err := os.MkdirAll(dir, 0o755); err != nil {
 		return nil, err
 	}
-	for _, name := range tableNames {
-		if _, err := os.Lstat(filepath.Join(dir, name)); err == nil {
-			return nil, fmt.Errorf("%s holds records already: choose another folder, or remove its %s", dir, name)
-		}
-	}
 	f := &Folder{dir: dir}
 	for i, header := range [...][]byte{playerTable.Header(), eventTable.Header(), tickTable.Header()} {
-		file, err := os.Create(filepath.Join(dir, tableNames[i]))
-		if err == nil {
-			f.tables = append(f.tables, file)
+		file, err := os.OpenFile(filepath.Join(dir, tableNames[i]), os.O_WRONLY|os.O_CREATE|os.O_EXCL, 0o644)
+		if errors.Is(err, fs.ErrExist) {
+			err = fmt.Errorf("%s holds records already: choose another folder, or remove its %s", dir, tableNames[i])
+		} else if err == nil {
+			f.tables, f.sizes[i] = append(f.tables, file), int64(len(header))
 			_, err = file.Write(header)
 		}
 		if err != nil {
-			return nil, errors.Join(err, f.Close())
+			// What it left behind would make the next try fail too.
+			_ = f.Close()
+			for _, table := range f.tables {
+				_ = os.Remove(table.Name())
+			}
+			return nil, err
 		}
 	}
 	return f, nil
 }
 
-// Add writes one match.
+// Add writes one match. If it cannot, as on a full disk, the tables are left as
+// they were, since a part of a match would be read as a whole one.
 func (f *Folder) Add(files Files) error {
 	// The replay goes first: it is the smallest, and the rest follows from it.
-	if err := os.WriteFile(filepath.Join(f.dir, files.name+replay.Extension), files.replay, 0o644); err != nil {
-		return err
+	err := os.WriteFile(filepath.Join(f.dir, files.name+replay.Extension), files.replay, 0o644)
+	for i := 0; i < len(f.tables) && err == nil; i++ {
+		_, err = f.tables[i].WriteAt(files.tables[i], f.sizes[i])
 	}
 	for i, table := range f.tables {
-		if _, err := table.Write(files.tables[i]); err != nil {
-			return err
+		if err == nil {
+			f.sizes[i] += int64(len(files.tables[i]))
+		} else {
+			_ = table.Truncate(f.sizes[i]) // the first error is the one to tell
 		}
 	}
-	return nil
+	return err
 }
 
 // Close closes the tables.
