@@ -14,8 +14,8 @@ import (
 	"github.com/fruitninjas/fruitninjas/engine/term/termtest"
 )
 
-// simulated returns the replay of a short match, and a copy that is cut off.
-func simulated(t *testing.T) (whole, cut string) {
+// shortReplay returns the replay of a short match, and a copy that is cut off.
+func shortReplay(t *testing.T) (whole, cut string) {
 	t.Helper()
 	dir := t.TempDir()
 	if _, err := execute(t, "sim", "--latency", "400ms,0", "--duration", "20s", "--netcode", "none", "--out", dir); err != nil {
@@ -30,7 +30,7 @@ func simulated(t *testing.T) (whole, cut string) {
 }
 
 func TestReplayVerify(t *testing.T) {
-	whole, cut := simulated(t)
+	whole, cut := shortReplay(t)
 	if out, err := execute(t, "replay", whole, "--verify"); err != nil || !strings.Contains(out, "Verified: seed 1") {
 		t.Errorf("got %q, %v", out, err)
 	}
@@ -55,7 +55,7 @@ func TestReplayVerify(t *testing.T) {
 }
 
 func testReplay(t *testing.T, ninjas realBinary) {
-	whole, cut := simulated(t)
+	whole, cut := shortReplay(t)
 	p := ninjas.start(t, "replay", whole)
 	p.WaitMatch(`Play 1x.*View: Server`)
 	p.Type(" \x1b[H\x1b[C\x1b[C") // pause, home, right, right

@@ -1,5 +1,3 @@
-//go:build unix
-
 package main
 
 import (
@@ -13,7 +11,6 @@ import (
 	"strings"
 	"sync"
 	"sync/atomic"
-	"syscall"
 	"testing"
 	"time"
 
@@ -108,9 +105,9 @@ func serveLoad(b *testing.B, n int) {
 	}
 	time.Sleep(game.Countdown.Duration())
 
-	start, before := time.Now(), cpuTime()
+	start, before := time.Now(), cpuTime(b, os.Getpid())
 	time.Sleep(measured.Duration())
-	used, roomTicks := cpuTime()-before, float64(n)*time.Since(start).Seconds()*engine.TickRate
+	used, roomTicks := cpuTime(b, os.Getpid())-before, float64(n)*time.Since(start).Seconds()*engine.TickRate
 	if count := playing(); count < n {
 		b.Fatalf("only %d of %d rooms were playing", count, n)
 	}
@@ -124,12 +121,6 @@ func serveLoad(b *testing.B, n int) {
 	b.ReportMetric(used.Seconds()*1000/roomTicks, "ms/room-tick")
 	b.ReportMetric(float64(memory.HeapAlloc+memory.StackInuse)/1024/float64(n), "KiB/room")
 	b.ReportMetric(float64(samples.Load())/float64(2*ticks.Load()), "samples/player-tick")
-}
-
-func cpuTime() time.Duration {
-	var usage syscall.Rusage
-	_ = syscall.Getrusage(syscall.RUSAGE_SELF, &usage) // it fails only for a wrong argument
-	return time.Duration(usage.Utime.Nano() + usage.Stime.Nano())
 }
 
 func playLoad(b *testing.B, addrs []string) {
