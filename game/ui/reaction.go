@@ -17,7 +17,9 @@ import (
 // react runs one trial of a reaction test, and returns its milliseconds. It is
 // timed here, where the signal is drawn, so that no link to the study counts.
 func (s *Session) react(ctx context.Context, p wire.Prompt) (string, error) {
-	m := &reaction{page: page{scenery: &s.scenery}, title: p.Title}
+	ctx, cancel := context.WithCancel(ctx)
+	defer cancel()
+	m := &reaction{page: page{scenery: &s.scenery}, title: p.Title, ended: ctx.Done(), due: someTimeSoon()}
 	if _, err := s.Terminal.Run(ctx, m); err != nil {
 		return "", err
 	}
@@ -29,20 +31,29 @@ func (s *Session) react(ctx context.Context, p wire.Prompt) (string, error) {
 
 type reaction struct {
 	page
-	title       string
-	falseStarts int
-	due         bool
-	shown       time.Time
-	took        time.Duration
-	left        bool
+	title      string
+	ended      <-chan struct{}
+	due, shown time.Time // the signal
+	lit        bool
+	tooSoon    bool
+	took       time.Duration
+	left       bool
 }
 
-// A signal is due, unless there has been another false start since it was set.
-type signal struct{ falseStarts int }
+// someTimeSoon varies, so that the signal cannot be foreseen.
+func someTimeSoon() time.Time { return time.Now().Add(time.Second + rand.N(2*time.Second)) }
+
+type alarm struct{}
 
 func (m *reaction) Init() tea.Cmd {
-	next := signal{m.falseStarts}
-	return tea.Tick(time.Second+rand.N(2*time.Second), func(time.Time) tea.Msg { return next })
+	ring := time.After(time.Until(m.due))
+	return func() tea.Msg {
+		select {
+		case <-ring:
+		case <-m.ended:
+		}
+		return alarm{}
+	}
 }
 
 func (m *reaction) Update(msg tea.Msg) (tea.Model, tea.Cmd) {
@@ -50,18 +61,19 @@ func (m *reaction) Update(msg tea.Msg) (tea.Model, tea.Cmd) {
 	switch msg := msg.(type) {
 	case tea.WindowSizeMsg:
 		m.width, m.height = msg.Width, msg.Height
-	case signal:
-		m.due = m.due || msg.falseStarts == m.falseStarts
+	case alarm:
+		if m.lit = !time.Now().Before(m.due); !m.lit { // a false start has put it off
+			return m, m.Init()
+		}
 	case tea.MouseMsg:
 		pressed = msg.Action == tea.MouseActionPress && msg.Button == tea.MouseButtonLeft
 	case tea.KeyMsg:
 		pressed, m.left = msg.Type == tea.KeySpace, msg.String() == "q"
 	}
 	switch {
-	case pressed && m.shown.IsZero():
-		m.falseStarts, m.due = m.falseStarts+1, false
-		return m, m.Init()
-	case pressed || m.left:
+	case pressed && !m.lit:
+		m.tooSoon, m.due = true, someTimeSoon()
+	case pressed && !m.shown.IsZero() || m.left:
 		m.took = time.Since(m.shown)
 		return m, tea.Quit
 	}
@@ -70,9 +82,9 @@ func (m *reaction) Update(msg tea.Msg) (tea.Model, tea.Cmd) {
 
 func (m *reaction) panel() string {
 	box, word := dim, "Wait for it…"
-	if m.due {
+	if m.lit {
 		box, word = selected, "NOW!"
-	} else if m.falseStarts > 0 {
+	} else if m.tooSoon {
 		word = "Too soon. Wait for it…"
 	}
 	box = box.Width(questionWidth/2).Padding(3, 0).Align(lipgloss.Center)
@@ -83,7 +95,7 @@ func (m *reaction) Backdrop(c *engine.Canvas) { m.behind(c, m.panel()) }
 
 func (m *reaction) View() string {
 	// The clock starts with the drawing, which may come a frame after the timer.
-	if m.due && m.shown.IsZero() {
+	if m.lit && m.shown.IsZero() {
 		m.shown = time.Now()
 	}
 	return m.centre(m.panel())

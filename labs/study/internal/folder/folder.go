@@ -50,6 +50,14 @@ type Folder struct {
 // Open starts a study in dir, or takes it up where it stopped. A pilot's
 // participants are bots.
 func Open(dir string, d *design.Design, pilot bool) (*Folder, error) {
+	f, err := open(dir, d, pilot)
+	if err != nil && !errors.As(err, new(Refusal)) {
+		err = fmt.Errorf("the study has not started, because its folder cannot be written (--out chooses another): %w", err)
+	}
+	return f, err
+}
+
+func open(dir string, d *design.Design, pilot bool) (*Folder, error) {
 	if err := checkUnused(dir); err != nil {
 		return nil, err
 	}
@@ -158,7 +166,7 @@ func (f *Folder) Answer(id, text string) error {
 
 // React stores one trial of the reaction test, and the SSH round trip within it, or 0.
 func (f *Folder) React(id string, took, ssh time.Duration) error {
-	return f.commit(entry{Reaction: &reaction{Participant: id, Millis: game.Millis(took).Float(), SSH: game.Millis(ssh).Float()}})
+	return f.commit(entry{Reaction: &reaction{Participant: id, Millis: game.Millis(took).Float(), SSH: sshMillis(ssh)}})
 }
 
 // Team makes a group of those for whom Next gave Meet, and fixes its order of
@@ -196,10 +204,18 @@ func (g *Group) Render(index int, match record.Match, ssh map[string]time.Durati
 		r, _ := match.Result.Player(game.Seat(i))
 		p.Members = append(p.Members, outcome{
 			Score: r.Score, Fruit: r.Fruit, Slices: r.Slices, SharedSlices: r.SharedSlices,
-			Ping: r.Ping.Float(), AddedDelay: r.AddedDelay.Float(), SSH: game.Millis(ssh[id]).Float(),
+			Ping: r.Ping.Float(), AddedDelay: r.AddedDelay.Float(), SSH: sshMillis(ssh[id]),
 		})
 	}
 	return Played{p, match.Render()}
+}
+
+// sshMillis never rounds a very short round trip to 0, which stands for no SSH.
+func sshMillis(d time.Duration) float64 {
+	if d == 0 {
+		return 0
+	}
+	return max(game.Millis(d).Float(), 0.1)
 }
 
 func matchName(session, round int) string {
