@@ -3,6 +3,8 @@ package ui
 import (
 	"context"
 	"errors"
+	"fmt"
+	"slices"
 	"time"
 
 	"github.com/fruitninjas/fruitninjas/engine/term"
@@ -108,10 +110,32 @@ func (g guest) create(ctx context.Context) error {
 }
 
 func (g guest) enter(ctx context.Context, conn *netmgr.Conn, name string, watch bool) error {
-	options := PlayOptions{Client: client.Config{Room: name, Watch: watch}}
+	options := PlayOptions{Client: client.Config{Room: name, Watch: watch}, Direct: hurry()}
 	if !watch && name != host.MainRoom {
 		options.addBot = func() error { return g.lobby.AddBot(name, g.Settings.Skill) }
 	}
 	_, err := g.Play(ctx, conn, options)
 	return err
+}
+
+// readyWait is how long a visitor can keep the rest of a room waiting.
+const readyWait = 15 * time.Second
+
+// hurry returns a director that says "ready" for a visitor who has frozen or
+// walked away. A room's creator may take as long as they like.
+func hurry() func(time.Duration, *client.Client) (string, bool) {
+	var due time.Duration
+	return func(now time.Duration, c *client.Client) (string, bool) {
+		scene := c.Scene(now)
+		awaited := !ready(scene) && slices.ContainsFunc(scene.Room.Members, func(m wire.Member) bool { return m.Ready && !m.Bot })
+		switch _, creator := c.Tuning(); {
+		case creator || !awaited:
+		case now < due:
+			return fmt.Sprintf("Others are ready. You will be in %d s", (due-now)/time.Second+1), false
+		default:
+			c.Ready()
+		}
+		due = now + readyWait
+		return "", false
+	}
 }

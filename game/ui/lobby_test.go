@@ -99,6 +99,20 @@ func TestQuickMatchLeavesNobodyWaiting(t *testing.T) {
 	})
 }
 
+func TestAnAbsentVisitorDoesNotHoldUpARoom(t *testing.T) {
+	inVirtualTime(t, func(t *testing.T) {
+		_, arrive := openLobby(t, host.DefaultLobbyLimits())
+		ann, bob := arrive("Ann"), arrive("Bob")
+		ann.Type(toRooms + "c" + enter)
+		ann.WaitFor("WAITING ROOM")
+		bob.Type(toRooms + "nAnn" + enter)
+		ann.WaitFor("2 Bob")
+		ann.Type(enter)
+		bob.WaitFor("Others are ready")
+		ann.WaitFor("Wave 1/5")
+	})
+}
+
 func TestLobbyLimitsAreExplained(t *testing.T) {
 	inVirtualTime(t, func(t *testing.T) {
 		_, arrive := openLobby(t, host.LobbyLimits{Rooms: 1, Bots: 1})
