@@ -1,6 +1,7 @@
 package engine
 
 import (
+	"slices"
 	"strings"
 
 	"github.com/rivo/uniseg"
@@ -42,7 +43,8 @@ func NewCanvas(width, height int) *Canvas {
 // Reset makes c as NewCanvas would, but keeps its Display and its memory.
 func (c *Canvas) Reset(width, height int) {
 	c.width, c.height, c.View = width, height, Box{Max: V(width, height)}
-	c.glyphs = append(c.glyphs[:0], make([]Glyph, width*height)...)
+	c.glyphs = slices.Grow(c.glyphs[:0], width*height)[:width*height]
+	clear(c.glyphs)
 }
 
 // Copy makes c the same as from.

@@ -50,7 +50,7 @@ func (f *proxyFlags) run(cmd *cobra.Command) error {
 	if err != nil {
 		return err
 	}
-	listener, err := listen("listen", f.listen)
+	listener, err := listen(f.listen)
 	if err != nil {
 		return err
 	}

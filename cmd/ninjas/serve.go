@@ -82,11 +82,11 @@ func (f *serveFlags) serve(cmd *cobra.Command) error {
 		return err
 	}
 	ctx, stderr := cmd.Context(), cmd.ErrOrStderr()
-	listener, err := listen("listen", f.listen)
+	listener, err := listen(f.listen)
 	if err != nil && f.ssh.addr != "" && !cmd.Flags().Changed("listen") {
 		// The host asked only for SSH, so the usual port is no reason to stop.
 		fmt.Fprintf(stderr, "ninjas: warning: %v; using another port\n", err)
-		listener, err = listen("listen", "0")
+		listener, err = listen("0")
 	}
 	if err != nil {
 		return err
@@ -121,9 +121,9 @@ func (f *serveFlags) serve(cmd *cobra.Command) error {
 	return nil
 }
 
-// listen listens on the address that a flag gave. A bare port is on loopback.
-func listen(flag, addr string) (*netmgr.Listener, error) {
-	addr, err := address(flag, addr)
+// listen listens on the address that --listen gave. A bare port is on loopback.
+func listen(addr string) (*netmgr.Listener, error) {
+	addr, err := address("listen", addr)
 	if err != nil {
 		return nil, err
 	}

@@ -229,10 +229,10 @@ func (f *studyFlags) openDoors(s study.Study, h *study.Host, state *state, doors
 	var err error
 	switch {
 	case f.listen != "":
-		listener, err = listen("listen", f.listen)
+		listener, err = listen(f.listen)
 	case f.ssh.addr == "" && s.Together() && !f.botPartners:
-		if listener, err = listen("listen", gamePort); err != nil { // students share machines
-			listener, err = listen("listen", "0")
+		if listener, err = listen(gamePort); err != nil { // students share machines
+			listener, err = listen("0")
 		}
 	}
 	if err != nil {

@@ -17,16 +17,6 @@ const maxConnections = 1000
 // A Router chooses the room for a client. Its error is told to the client.
 type Router func(*wire.Hello) (*Room, error)
 
-// Only returns a Router for a server with one room.
-func Only(room *Room) Router {
-	return func(hello *wire.Hello) (*Room, error) {
-		if hello.Room != "" {
-			return nil, fmt.Errorf("this server has no room called %q: join without --room", hello.Room)
-		}
-		return room, nil
-	}
-}
-
 // Serve hands the listener's connections to their rooms until ctx ends. It
 // returns once they have all closed, so close the rooms when ctx ends too.
 func Serve(ctx context.Context, listener *netmgr.Listener, route Router, log *slog.Logger) {

@@ -38,9 +38,9 @@ func checkbox(set, t netcode.Set) string {
 
 var latencies = milliseconds(0, 50, 100, 150, 200, 250, 300, 400, 500, 600, 800, 1000, 1500, 2000)
 
-func milliseconds(values ...time.Duration) []time.Duration {
-	for i := range values {
-		values[i] *= time.Millisecond
+func milliseconds(counts ...int) (values []time.Duration) {
+	for _, n := range counts {
+		values = append(values, time.Duration(n)*time.Millisecond)
 	}
 	return values
 }
