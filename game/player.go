@@ -14,7 +14,7 @@ import (
 // MaxPlayers is the number of seats in a match.
 const MaxPlayers = 8
 
-// A Seat, from 0 to MaxPlayers-1, is a player's identity and colour. The
+// A Seat is a player's identity and colour, from 0 to MaxPlayers-1. The
 // server ties it to their socket, and it never changes while they are connected.
 type Seat uint8
 

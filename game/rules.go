@@ -22,10 +22,12 @@ const (
 // Field returns the field's box.
 func Field() engine.Box { return engine.Box{Max: engine.V(FieldWidth, FieldHeight)} }
 
+// Waves is the number of waves in a match.
+const Waves = 5
+
 // The shape of a match. Its ticks run from -Countdown, and play starts at 0.
 const (
 	Countdown engine.Tick = 90
-	Waves                 = 5
 	// Overtime is how long the last fruit may fly on after the last wave.
 	Overtime engine.Tick = 200
 

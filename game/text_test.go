@@ -14,7 +14,7 @@ import (
 
 func TestNamesAreText(t *testing.T) {
 	for name, want := range map[string]string{
-		"  Kai ":                   "Kai",
+		"\tKai\n":                  "Kai",
 		"\x1b[2JKai\a":             "[2JKai",
 		"a\u009b31m\xff":           "a31m",
 		"two\nlines\tand":          "two lines and",

@@ -114,9 +114,9 @@ func TestADelayStaysFlatHoweverMuchIsInFlight(t *testing.T) {
 			}
 			sender.Close()
 		}()
-		for i := range time.Duration(n + 1) {
+		for i := range n + 1 {
 			_, err := io.ReadFull(receiver, make([]byte, 1))
-			if took := time.Since(start) - i*gap; took != delay || (err != nil) != (i == n) {
+			if took := time.Since(start) - time.Duration(i)*gap; took != delay || (err != nil) != (i == n) {
 				t.Errorf("message %d took %v: %v", i, took, err)
 				break
 			}

@@ -41,8 +41,8 @@ func newLive(mode game.Mode, seats int, techniques netcode.Set, link netmgr.Link
 	return l
 }
 
-func (l *live) addBot(number int, link netmgr.Link) *bot.Bot {
-	b := bot.New(l.Now, l.Connect(), bot.Average, number, client.Config{Link: link})
+func (l *live) addBot(number int) *bot.Bot {
+	b := bot.New(l.Now, l.Connect(), bot.Average, number, client.Config{})
 	l.Add(b)
 	return b
 }
@@ -50,7 +50,8 @@ func (l *live) addBot(number int, link netmgr.Link) *bot.Bot {
 // film calls act just after each of a client's ticks, and look just before the
 // next, with the time in the playback.
 func (l *live) film(c *client.Client, act func(), look func(at time.Duration)) {
-	for next := l.Step(l.Now); !l.Room.Status().Playing; next = l.Step(next) {
+	for next := l.Now; !l.Room.Status().Playing; {
+		next = l.Step(next)
 	}
 	began := l.Now
 	for c.Phase() != client.Playing {
@@ -94,7 +95,7 @@ func TestAPlayersViewIsWhatTheySaw(t *testing.T) {
 			player := client.New(0, l.Connect(), client.Config{Name: "Kai", Link: c.own})
 			l.Add(player)
 			l.RunUntil(time.Second)
-			l.addBot(0, netmgr.Link{})
+			l.addBot(0)
 
 			seen, chance := map[time.Duration]string{}, game.Seed(1).Rand(game.StreamBot)
 			var times []time.Duration
@@ -127,10 +128,10 @@ func TestAPlayersViewIsWhatTheySaw(t *testing.T) {
 
 func roughMatch(mode game.Mode, techniques netcode.Set) *server.Recording {
 	l := newLive(mode, 2, techniques, netmgr.Link{Latency: 250 * ms, Jitter: 40 * ms, Loss: 2 * netmgr.LossPercent})
-	l.addBot(0, netmgr.Link{})
-	leaver := l.addBot(1, netmgr.Link{})
+	l.addBot(0)
+	leaver := l.addBot(1)
 	l.RunUntil(5 * time.Second)
-	l.addBot(2, netmgr.Link{})
+	l.addBot(2)
 	l.RunUntil(7 * time.Second)
 	slower := l.Room.Status().Treatments[0]
 	slower.Link.Latency = 400 * ms
