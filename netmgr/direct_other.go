@@ -1,11 +1,15 @@
-//go:build !unix
+//go:build !linux || 386
 
 package netmgr
 
 import "net"
 
-// directWriter leaves everything to the writing goroutine, because these
-// systems have no portable write that cannot block.
-func directWriter(*net.TCPConn) func([]byte) int {
-	return func([]byte) int { return 0 }
-}
+// A direct has no short cuts on these systems.
+type direct struct{ tcp *net.TCPConn }
+
+func (d *direct) init(tcp *net.TCPConn) { d.tcp = tcp }
+
+func (d *direct) readSome(p []byte) (int, error) { return d.tcp.Read(p) }
+
+// writeNow leaves everything to the writing goroutine.
+func (*direct) writeNow([]byte) int { return 0 }

@@ -86,10 +86,11 @@ func cause(err error) error {
 // A tcpLink pumps a TCP connection into and out of a Conn's streams. Its two
 // goroutines do all the blocking, so a stuck peer holds up nobody else.
 type tcpLink struct {
-	conn     *net.TCPConn
-	writeNow func([]byte) int // writes what fits without blocking
-	done     chan struct{}
-	closing  sync.Once
+	direct
+	in, out stream
+	conn    *net.TCPConn
+	done    chan struct{}
+	closing sync.Once
 }
 
 func overTCP(tcp *net.TCPConn) *Conn {
@@ -98,49 +99,49 @@ func overTCP(tcp *net.TCPConn) *Conn {
 	_ = tcp.SetNoDelay(true)
 
 	taken, written := make(chan struct{}, 1), make(chan struct{}, 1)
-	link := &tcpLink{conn: tcp, writeNow: directWriter(tcp), done: make(chan struct{})}
-	c := &Conn{in: &stream{onTake: taken}, out: &stream{onPut: written}, tcp: link}
+	link := &tcpLink{in: stream{onTake: taken}, out: stream{onPut: written}, conn: tcp, done: make(chan struct{})}
+	link.init(tcp)
 	readDone := make(chan struct{})
 	go func() {
 		defer close(readDone)
-		link.read(c.in, taken)
+		link.read(taken)
 	}()
 	go func() {
 		defer close(link.done)
-		link.write(c.out, written)
+		link.write(written)
 		// Closing with input unread would reset the connection, and the peer
 		// could lose our last messages. So say goodbye, and wait for theirs.
 		_ = tcp.CloseWrite()
 		<-readDone
 		tcp.Close()
 	}()
-	return c
+	return &Conn{in: &link.in, out: &link.out, tcp: link}
 }
 
-func (l *tcpLink) read(in *stream, taken <-chan struct{}) {
+func (l *tcpLink) read(taken <-chan struct{}) {
 	buf := make([]byte, 2<<10)
 	for {
-		n, err := l.conn.Read(buf)
+		n, err := l.readSome(buf)
 		if n > 0 {
-			_ = in.put(buf[:n]) // readAhead keeps it far below its bound
+			_ = l.in.put(buf[:n]) // readAhead keeps it far below its bound
 		}
 		if err != nil {
-			in.end(cause(err))
+			l.in.end(cause(err))
 			return
 		}
-		for in.buffered() > readAhead {
+		for l.in.buffered() > readAhead {
 			<-taken
 		}
 	}
 }
 
-func (l *tcpLink) write(out *stream, written <-chan struct{}) {
+func (l *tcpLink) write(written <-chan struct{}) {
 	var buf []byte
 	for {
 		var end error
-		if buf, end = out.take(buf[:0]); len(buf) > 0 {
+		if buf, end = l.out.take(buf[:0]); len(buf) > 0 {
 			if _, err := l.conn.Write(buf); err != nil {
-				out.abandon()
+				l.out.abandon()
 				return
 			}
 		} else if end != nil {
