@@ -70,7 +70,7 @@ func (r *Report) design() []doc.Block {
 		}
 	}
 	if len(asked) > 0 {
-		blocks = append(blocks, doc.Block{Small: "Asked after each round. " + strings.Join(asked, " ")})
+		blocks = append(blocks, doc.Block{Small: "Asked after each round. " + strings.Join(asked, " · ")})
 	}
 	return blocks
 }

@@ -117,9 +117,10 @@ func (p *puppet) goesOn() string {
 		case *wire.Summons:
 			p.plays(time.Hour)
 		case *wire.Prompt:
-			if msg.Form == wire.FormScale {
+			switch msg.Form {
+			case wire.FormScale:
 				p.says("3")
-			} else if msg.Form == wire.FormNotice {
+			case wire.FormNotice:
 				p.says("")
 			}
 		}

@@ -44,10 +44,10 @@ func (v *visit) identify() (string, error) {
 		if len(ids) == 0 {
 			return "", nil
 		}
-		p := wire.Prompt{Form: wire.FormChoice, Title: h.study.Title(), Text: problem + "Have you been here before?"}
-		if p.Options = append(options, newcomer); len(ids) > mostShown {
-			p.Options = append(options[:mostShown], anotherID, newcomer)
+		if len(options) > mostShown {
+			options = append(options[:mostShown], anotherID)
 		}
+		p := wire.Prompt{Form: wire.FormChoice, Title: h.study.Title(), Text: problem + "Have you been here before?", Options: append(options, newcomer)}
 		switch answer, err := v.ask(p); {
 		case err != nil || answer == newcomer:
 			return "", err
