@@ -191,13 +191,17 @@ func (h *Host) announce() {
 func (h *Host) stored(err error) {
 	if err != nil {
 		if h.err == nil {
-			h.err = fmt.Errorf("the study stopped, because it cannot save: %w. Mend that, and run the same command to go on", err)
+			h.err = cannotSave(err)
 		}
 		h.stop()
 	} else if err := h.folder.WriteTables(); err != nil {
 		// A spreadsheet may be holding one open. The journal has everything.
 		h.note("warning: the tables are out of date, and will be written again: %v", err)
 	}
+}
+
+func cannotSave(err error) error {
+	return fmt.Errorf("the study stopped, because it cannot save: %w. Mend that, and run the same command to go on", err)
 }
 
 // note tells the experimenter of an event.

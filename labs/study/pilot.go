@@ -1,10 +1,12 @@
 package study
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
 	"io"
+	"io/fs"
 	"slices"
 	"time"
 
@@ -25,7 +27,11 @@ func (s Study) Pilot(ctx context.Context, dir string, bots int, progress io.Writ
 	if err != nil {
 		return err
 	}
-	defer func() { err = errors.Join(err, f.WriteTables(), f.Close()) }()
+	defer func() {
+		if err = cmp.Or(err, f.WriteTables(), f.Close()); errors.As(err, new(*fs.PathError)) {
+			err = cannotSave(err)
+		}
+	}()
 	if had := len(f.IDs()); had > bots {
 		return Refusal(fmt.Sprintf("%s holds a pilot by %d bots already: ask for at least as many, or choose another folder with --out", dir, had))
 	}

@@ -98,7 +98,7 @@ func (v *visit) resume(id string, greet bool) error {
 		return v.end("ALREADY FINISHED", id+" has finished this study already, and everything is saved. Thank you!")
 	}
 	if greet {
-		text := fmt.Sprintf("Welcome back, %s. You have played %d of %s.", id, step.Played, count(h.rounds, "round"))
+		text := fmt.Sprintf("Welcome back, %s. You have played %d of %s.\n\nIf you are not %[1]s, leave, and come again under another name.", id, step.Played, count(h.rounds, "round"))
 		if _, err := v.ask(wire.Prompt{Form: wire.FormNotice, Title: h.study.Title(), Text: text}); err != nil {
 			return err
 		}

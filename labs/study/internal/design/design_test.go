@@ -180,14 +180,14 @@ func TestPlayerConfig(t *testing.T) {
 		t.Errorf("the rounds are %q", got)
 	}
 
-	saved := "\ufeff" + strings.NewReplacer(",", ";", ".", ",", "\n", ";\r\n;;\r\n").Replace(config)
+	saved := "\ufeffOur rounds\r\nbase;target\r\n" + strings.NewReplacer(",", ";", ".", ",", "\n", ";\r\n;;\r\n").Replace(config)
 	if again, err := loadConfig(t, saved); err != nil || !reflect.DeepEqual(again, d) {
 		t.Errorf("from a spreadsheet it gave %v", err)
 	}
 	for text, want := range map[string]string{
 		"":                           "empty",
 		config + "0,100,2000\n":      "row 4 has 3 cells, not 8",
-		"base,b,c,d,e,f,g,h\n":       "this file has no header",
+		"base,b,c,d,e,f,g,h\n":       "row 1, column 1 (player 1's base delay)",
 		config + "0,0,1,1,0,x,1,1":   `row 4, column 6 (player 2's target delay): "x" is not a number`,
 		"0,-5,1,1,0,0,1,1":           "row 1, column 2 (player 1's target delay): -5 is out of range",
 		"0,0,1,1,100,0,1,1":          "row 1, columns 5 to 8: the target delay, 0s, is below the base delay, 100ms",

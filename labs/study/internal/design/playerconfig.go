@@ -4,6 +4,7 @@ import (
 	"errors"
 	"fmt"
 	"math"
+	"slices"
 	"strings"
 	"time"
 
@@ -27,9 +28,16 @@ func fromPlayerConfig(text string) (string, error) {
 	if len(table.Rows) > maxRounds {
 		return "", fmt.Errorf("more than the limit of %d rounds", maxRounds)
 	}
+	// A title or a header that somebody has added holds no number.
+	first := slices.IndexFunc(table.Rows, func(row sheet.Row) bool {
+		return slices.ContainsFunc(row.Cells, func(cell string) bool {
+			_, err := table.Number(cell)
+			return !errors.Is(err, sheet.ErrNotNumber)
+		})
+	})
 	var different []configRow
 	repeats := map[configRow]int{}
-	for _, row := range table.Rows {
+	for _, row := range table.Rows[max(first, 0):] {
 		config, err := readConfigRow(table, row)
 		if err != nil {
 			return "", err
@@ -72,9 +80,6 @@ func readConfigRow(table *sheet.Table, row sheet.Row) (config configRow, err err
 				err = fmt.Errorf("%g is out of range", n[i])
 			}
 			if err != nil {
-				if errors.Is(err, sheet.ErrNotNumber) && row.Number == table.Rows[0].Number {
-					err = fmt.Errorf("%w (this file has no header)", err)
-				}
 				return config, fmt.Errorf("row %d, column %d (player %d's %s): %w", row.Number, column+1, player+1, field, err)
 			}
 		}

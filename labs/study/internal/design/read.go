@@ -45,7 +45,7 @@ func Parse(file, name, source string) (*Design, error) {
 	if !folderName.MatchString(d.Name) {
 		root.Fail("name", "%.60q cannot name a folder: use up to 60 letters, digits and hyphens", d.Name)
 	}
-	d.Title = tomlfile.Value(root, "title", d.Name, line(maxTitle))
+	d.Title = tomlfile.Value(root, "title", d.Name, label(maxTitle))
 	d.Instructions = tomlfile.Value(root, "instructions", "", prose)
 	d.Consent = tomlfile.Value(root, "consent", "", prose)
 	d.Reactions = root.Int("reaction_trials", 0, 0, maxReactions)
