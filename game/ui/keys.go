@@ -110,14 +110,14 @@ func (p *play) helpPanel() string {
 	if p.options.addBot != nil {
 		lines = append(lines, row("b", "add a bot"))
 	}
-	if p.session.SSHRoundTrip != nil && !p.options.HidePing {
-		lines = append(lines, dim.Render("SSH is your real round trip. No technique can hide it."))
-	}
 	if t, allowed := p.client.Tuning(); allowed && !p.options.Blind {
 		lines = append(lines, row("[ ]", fmt.Sprintf("less or more latency (now %v)", game.Millis(t.Link.Latency))), "")
 		for _, tech := range techniques {
 			lines = append(lines, accent.Render(tech.key)+" "+checkbox(t.Netcode, tech.set)+" "+pad(tech.set.String(), 15)+dim.Render(tech.about))
 		}
+	}
+	if p.session.SSHRoundTrip != nil && !p.options.HidePing {
+		lines = append(lines, "SSH, under the ping, is real lag. No technique can hide it.")
 	}
 	return panel("KEYS", append(lines, "", hints("?", "close", "q", "quit"))...)
 }

@@ -105,7 +105,7 @@ func (v *View) stain(seed int, at engine.Vec, juice engine.Colour) {
 		wet := min(3*int(o.Path.Start+life-v.world.Tick()), life) * radius * radius / life
 		colour := deepen(juice)
 		if c.Display.Depth == engine.TrueColour { // with fewer, anything darker is grey
-			colour = colour.Mix(engine.RGB(0x181030), 2, 5)
+			colour = colour.Mix(engine.RGB(0x30244c), 1, 2)
 		}
 		for dy := -radius; dy <= radius; dy++ {
 			for dx := -radius; dx <= radius; dx++ {
