@@ -134,7 +134,7 @@ func testStudyResumes(t *testing.T, ninjas realBinary) {
 	if first.WaitFor("Finished: 2 of 2"); first.Exit() != 0 || second.Exit() != 0 {
 		t.Error("finishing was a failure")
 	}
-	if got := studyRounds(t, out, "participant", "round", "latency_ms", "rating"); got != "P01/1/100/4 P02/1/0/2 P01/2/100/5 P02/2/0/1" {
+	if got := studyRounds(t, out, "participant", "round", "attempt", "latency_ms", "rating"); got != "P01/1/1/100/4 P02/1/1/0/2 P01/2/2/100/5 P02/2/2/0/1" {
 		t.Errorf("in the end, the rounds are %s", got)
 	}
 

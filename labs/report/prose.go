@@ -47,7 +47,7 @@ func (r *Report) design() []doc.Block {
 		case column.Key == data.Players:
 			constant = append(constant, "played "+company(value))
 		case column.Key == data.Bots:
-			constant = append(constant, "opposing bots "+value)
+			constant = append(constant, "bots in "+value+" of the seats")
 		default:
 			constant = append(constant, phrase(column.Title, value))
 		}

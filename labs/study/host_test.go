@@ -304,6 +304,6 @@ func TestAStudyStopsWhenItCannotSaveAndResumesThere(t *testing.T) {
 		h = open(t, solo, dir, Options{})
 		enter(t, h, "P01").goesOn()
 		closeHost(t, h)
-		wantRounds(t, dir, "P01/1/3", "participant", "round", "rating")
+		wantRounds(t, dir, "P01/1/2/3", "participant", "round", "attempt", "rating")
 	})
 }

@@ -87,6 +87,7 @@ func (v *visit) muster(step folder.Step) string {
 			return fmt.Sprintf("Waiting for %s to be ready.", id)
 		}
 	}
+	h.stored(h.folder.Begin(step.Group))
 	ctx, abandon := context.WithCancelCause(h.ctx)
 	r := &round{step: step, tickets: map[string]ticket{}, abandon: abandon, done: make(chan struct{})}
 	for _, id := range step.Group.Members {

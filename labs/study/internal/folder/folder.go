@@ -181,9 +181,15 @@ func (f *Folder) Team(ids []string) error {
 	return f.commit(entry{Group: &Group{Part: part, Members: ids, Rounds: f.design.Rounds(f.header.Seed, part, earlier)}})
 }
 
+// Begin notes that a group is starting its next round, so that even an attempt
+// which a crash ends is counted.
+func (f *Folder) Begin(g *Group) error {
+	return f.commit(entry{Begun: &attempt{Session: g.session, Round: g.number(g.played)}})
+}
+
 // Interrupt notes that a group's round was abandoned. It will be played again.
 func (f *Folder) Interrupt(g *Group, why string) error {
-	return f.commit(entry{Interrupted: &interrupted{Session: g.session, Round: g.number(g.played), Why: why}})
+	return f.commit(entry{Interrupted: &attempt{Session: g.session, Round: g.number(g.played), Why: why}})
 }
 
 // A Played is a finished round, ready to be stored.

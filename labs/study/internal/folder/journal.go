@@ -20,14 +20,15 @@ const (
 
 // An entry is one line of the journal. It has one field besides At.
 type entry struct {
-	At          time.Time    `json:"at"`
-	Study       *header      `json:"study,omitempty"`
-	Enrolled    *enrolled    `json:"enrolled,omitempty"`
-	Answer      *answer      `json:"answer,omitempty"`
-	Reaction    *reaction    `json:"reaction,omitempty"`
-	Group       *Group       `json:"group,omitempty"`
-	Played      *played      `json:"played,omitempty"`
-	Interrupted *interrupted `json:"interrupted,omitempty"`
+	At          time.Time `json:"at"`
+	Study       *header   `json:"study,omitempty"`
+	Enrolled    *enrolled `json:"enrolled,omitempty"`
+	Answer      *answer   `json:"answer,omitempty"`
+	Reaction    *reaction `json:"reaction,omitempty"`
+	Group       *Group    `json:"group,omitempty"`
+	Begun       *attempt  `json:"begun,omitempty"`
+	Played      *played   `json:"played,omitempty"`
+	Interrupted *attempt  `json:"interrupted,omitempty"`
 }
 
 type header struct {
@@ -75,10 +76,10 @@ type outcome struct {
 	SSH          float64     `json:"ssh_rtt_ms,omitempty"`
 }
 
-type interrupted struct {
+type attempt struct {
 	Session int    `json:"session"`
 	Round   int    `json:"round"`
-	Why     string `json:"why"`
+	Why     string `json:"why,omitempty"` // it was interrupted
 }
 
 // A journal is a file of JSON lines that only grows.

@@ -41,8 +41,8 @@ type Group struct {
 	session int // numbers the groups, from 1
 	earlier int // rounds that its members played in earlier parts
 
-	played    int
-	abandoned int // attempts at the next round
+	played   int
+	attempts int // at the next round; a pilot counts none
 }
 
 // Condition returns the condition of one of the group's rounds.
@@ -166,11 +166,13 @@ func (s *state) apply(e entry) error {
 			s.addRound(g, e.Played)
 			return nil
 		}
-	case e.Interrupted != nil:
-		if g := s.playing(e.Interrupted.Session, e.Interrupted.Round); g != nil {
-			g.abandoned++
+	case e.Begun != nil:
+		if g := s.playing(e.Begun.Session, e.Begun.Round); g != nil {
+			g.attempts++
 			return nil
 		}
+	case e.Interrupted != nil && s.playing(e.Interrupted.Session, e.Interrupted.Round) != nil:
+		return nil
 	}
 	return errOutOfTurn
 }
@@ -213,9 +215,9 @@ func (s *state) addRound(g *Group, match *played) {
 	for i, id := range g.Members {
 		r := &row{
 			study: s.header, participant: id, seat: i, match: match, outcome: match.Members[i], answers: map[string]string{},
-			round: g.Rounds[g.played], condition: g.Condition(g.played), people: len(g.Members), attempt: g.abandoned + 1,
+			round: g.Rounds[g.played], condition: g.Condition(g.played), people: len(g.Members), attempt: max(g.attempts, 1),
 		}
 		s.rows, s.byID[id].rows = append(s.rows, r), append(s.byID[id].rows, r)
 	}
-	g.played, g.abandoned = g.played+1, 0
+	g.played, g.attempts = g.played+1, 0
 }
