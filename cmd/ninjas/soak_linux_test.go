@@ -58,8 +58,8 @@ func TestSoak(t *testing.T) {
 	}{
 		{role: "matches finished by honest TCP players", count: 2},
 		{role: "matches finished by honest SSH players", count: 6, act: s.honestSSH},
-		{role: "TCP players who left", count: 2, act: s.leavingTCP},
-		{role: "TCP players who froze", count: 1, act: s.frozenTCP},
+		{role: "TCP players who left, or found no seat", count: 2, act: s.leavingTCP},
+		{role: "TCP players who froze, or found no seat", count: 1, act: s.frozenTCP},
 		{role: "connections of garbage", count: 2, act: s.garbage},
 		{role: "SSH players who mashed keys and left", count: 4, act: s.mashingSSH},
 		{role: "SSH players who froze", count: 3, act: s.frozenSSH},
