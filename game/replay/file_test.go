@@ -49,7 +49,7 @@ func TestAFileReproducesItsMatch(t *testing.T) {
 		rec := roughMatch(game.Mode(i%3), techniques)
 		file := write(t, rec)
 		text := unpack(t, file)
-		for _, form := range []string{string(file), text, strings.ReplaceAll(text, "\n", "\r\n"), "\ufeff" + text, text + "\n\n"} {
+		for _, form := range []string{string(file), text, strings.ReplaceAll(text, "\n", "\r\n"), "\ufeff" + text, strings.ReplaceAll(text, "\n", " \n") + " \n\n"} {
 			r, err := replay.Read(strings.NewReader(form))
 			if err != nil {
 				t.Fatal(err)
@@ -131,6 +131,8 @@ func TestBadFilesAreRefusedWithTheCause(t *testing.T) {
 		{joined + "s 0 8 1 1 0 0 0\n", `line 4: "8" is not a number from 0 to 7`},
 		{joined + "s -1 0 1 1 0 0 0\n", `line 4: "-1"`},
 		{joined + "left 0 0 0\n", "left over"},
+		{joined + strings.Repeat("s 1 0 1 0 0 0 0\n", 16_000), "more than 1000 a second"},
+		{strings.Replace(joined, `"Kai"`, "Kai", 1), "not a name in quotes"},
 		{joined + "jump\n", `"jump" is unknown`},
 		{joined + "end 0 x\n", `"x" is not a number`},
 		{joined + "end 0 0\nleft 0 0\n", "line 5"},
@@ -176,4 +178,22 @@ func FuzzRead(f *testing.F) {
 			film.Frame(view, min(film.Length(), 10*time.Second))
 		}
 	})
+}
+
+// These files were written by an earlier release. If one fails, a change to the
+// rules has broken people's replays: undo it, or give the format a new version.
+func TestVersion1StillVerifies(t *testing.T) {
+	paths, _ := filepath.Glob("testdata/v1/*.replay")
+	if len(paths) == 0 {
+		t.Fatal("the files are missing")
+	}
+	for _, path := range paths {
+		r, err := replay.Open(path)
+		if err == nil {
+			_, err = r.Verify()
+		}
+		if err != nil {
+			t.Errorf("%s: %v", path, err)
+		}
+	}
 }

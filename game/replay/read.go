@@ -30,6 +30,10 @@ const (
 	maxClock = time.Hour
 	maxTick  = 1 << 20
 	maxFixed = 1000 * engine.Cell
+
+	// No server takes this many samples, and judging more could take hours.
+	sampleRate  = 1000             // a second
+	sampleBurst = 15 * time.Second // how far they may run ahead of that rate
 )
 
 // How a file can begin, other than with its first line.
@@ -83,7 +87,7 @@ func Open(path string) (*Replay, error) {
 
 // read reads a replay as it was written, or after somebody has unpacked it.
 func read(r io.Reader) (*Replay, error) {
-	p := parser{replay: &Replay{CutOff: true}}
+	p := parser{replay: &Replay{CutOff: true}, budget: server.StartTime()}
 	p.replay.End = server.StartTime()
 	in := bufio.NewReaderSize(r, maxLine)
 	if mark, _ := in.Peek(len(byteOrderMark)); string(mark) == byteOrderMark {
@@ -118,6 +122,7 @@ type parser struct {
 	rest     string // of the line
 	err      error
 	previous [game.MaxPlayers]wire.Sample
+	budget   time.Duration // the time by which the samples so far are paid for
 }
 
 // read parses whole lines until there is an error, which at best is io.EOF.
@@ -132,7 +137,7 @@ func (p *parser) read(in *bufio.Reader) error {
 		case err != nil:
 			return fmt.Errorf("the file is damaged at line %d: %w", p.line, err)
 		}
-		p.rest = strings.TrimRight(string(text), "\r\n")
+		p.rest = strings.TrimSpace(string(text))
 		if p.parse(p.word()); p.err == nil && p.rest != "" {
 			p.err = fmt.Errorf("%.20q is left over", p.rest)
 		}
@@ -218,6 +223,9 @@ func (p *parser) input(kind server.InputKind) {
 		s.Vec.X += game.Grain * number(p, (-maxFixed-s.Vec.X)/game.Grain, (maxFixed-s.Vec.X)/game.Grain)
 		s.Vec.Y += game.Grain * number(p, (-maxFixed-s.Vec.Y)/game.Grain, (maxFixed-s.Vec.Y)/game.Grain)
 		in.Sample = *s
+		if p.budget = max(p.budget, in.At) + time.Second/sampleRate; p.budget > in.At+sampleBurst {
+			p.err = fmt.Errorf("samples come at more than %d a second", sampleRate)
+		}
 	case server.Measured:
 		in.RoundTrip = number(p, 0, wire.Silence)
 	}
@@ -239,6 +247,9 @@ func (p *parser) profile() *server.Profile {
 		Rise: number[adaptivedelay.Rate](p, 0, math.MaxInt32), Fall: number[adaptivedelay.Rate](p, 0, math.MaxInt32),
 	}
 	name, err := strconv.Unquote(p.rest)
+	if err != nil {
+		err = fmt.Errorf("%.20q is not a name in quotes", p.rest)
+	}
 	profile.Name, p.rest = game.CleanName(name), ""
 	for _, problem := range []error{err, profile.Link.Check(), profile.Adaptive.Check()} {
 		if p.err == nil {
