@@ -85,6 +85,7 @@ func (p *puppet) sees(words string) *puppet {
 	if p.last = <-p.line.in; !strings.Contains(fmt.Sprintf("%T %[1]v", p.last), words) {
 		p.t.Fatalf("got %T %[1]v, not %q", p.last, words)
 	}
+	synctest.Wait() // for all else that happens at this moment
 	return p
 }
 

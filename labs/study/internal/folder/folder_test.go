@@ -160,11 +160,13 @@ func FuzzJournal(f *testing.F) {
 	first, rest, _ := bytes.Cut(journal, []byte("\n"))
 	f.Add(rest)
 	f.Fuzz(func(t *testing.T, rest []byte) {
-		folder, err := Open(withJournal(t, slices.Concat(first, []byte("\n"), rest)), d, false)
-		if err == nil {
-			folder.Close()
-		} else if !errors.As(err, new(Refusal)) {
+		j := must(openJournal(filepath.Join(withJournal(t, slices.Concat(first, []byte("\n"), rest)), journalFile)))
+		defer j.file.Close()
+		s := state{design: d}
+		if err := j.replay(s.apply); err != nil && !errors.As(err, new(Refusal)) {
 			t.Error(err)
 		}
+		roundColumns.Rows(s.rows)
+		s.participantColumns().Rows(s.people)
 	})
 }
