@@ -124,7 +124,7 @@ func misled(seat game.Seat, s sighting, latency time.Duration) *fault {
 		guess = "twice it? A round trip is both ways already."
 	case near(s.lead, millis(latency), pingSlack):
 		guess = fmt.Sprintf("that is %s ms, so are milliseconds taken as ticks?", short(millis(latency)))
-	case s.lead > 3*trip+engine.TickRate:
+	case s.lead > 2*trip+10:
 		guess = "is it advanced again on every tick, or is the unit wrong? The lead must not add up, and the object must not change."
 	}
 	return faultf(s.frame.Tick, flights(seat), "On %s's screen the fruit moved %s ticks ahead, but the round trip is %s: %s", names[seat], short(s.lead), short(trip), guess)
@@ -145,8 +145,8 @@ func steadilyAhead(latency time.Duration) judge {
 		case !drawn || first.lead < 1:
 			return misled(ann, first, latency)
 		case !near(first.lead, last.lead, 2) || len(all) < 10:
-			return faultf(last.frame.Tick, flights(ann), "The fruit began %s ticks ahead and was gone after %d frames, %s ticks ahead, though the latency never changed. "+
-				"Is it advanced again on every tick? The lead must not add up, and the object must not change.", short(first.lead), len(all), short(last.lead))
+			return faultf(last.frame.Tick, flights(ann), "The fruit raced across the screen in %d frames, and was last seen %s ticks ahead. "+
+				"Is it advanced again on every tick? The lead must not add up, and the object must not change.", len(all), short(last.lead))
 		}
 		return nil
 	}
@@ -213,31 +213,16 @@ func hits(t *script.Trace) *fault {
 	return nil
 }
 
-// told returns where the latest snapshot to reach Ann by a tick had Ben's sword.
-func told(snapshots []script.Message, tick engine.Tick) (pos engine.Vec) {
-	for _, m := range snapshots {
-		if !arrived(m) || frameAfter(m.Received) > tick {
-			break
-		}
-		for _, sword := range m.Decode().(*wire.Snapshot).Swords {
-			if sword.Seat == ben {
-				pos = sword.Pos
-			}
-		}
-	}
-	return pos
-}
-
 func onlyFruit(moving engine.Tick) judge {
 	return func(t *script.Trace) *fault {
-		snapshots := messages(t, ann, wire.KindSnapshot)
 		for tick := moving + 20; tick < moving+50; tick += 5 {
 			sword, drawn := t.Frame(ann, tick).Sword(ben)
-			if !drawn {
+			news, _ := newsOfBen(t, tick)
+			if !drawn || len(news) == 0 {
 				return absent(ann, tick)
 			}
-			if known := told(snapshots, tick); sword.Sub(known).Len() > 3*engine.Cell/2 {
-				return faultf(tick, script.Of(ann, wire.KindSnapshot), "Ann was last told that Ben's sword is at %v, but draws it at %v. "+
+			if known := news[len(news)-1]; sword.Sub(known).Len() > 3*engine.Cell/2 {
+				return faultf(tick, snapshots, "Ann was last told that Ben's sword is at %v, but draws it at %v. "+
 					"Is everything extrapolated, and not only fruit? Nobody knows where a hand will go next.", known, sword)
 			}
 		}

@@ -77,7 +77,7 @@ func flowing(sent []script.Message, seat game.Seat) *fault {
 		return absent(seat, latencyLast)
 	}
 	first, last := sent[0], sent[len(sent)-1]
-	if arrived(first) && took(last) > took(first)+4 {
+	if arrived(first) && arrived(last) && took(last) > took(first)+4 {
 		return late(last, "Messages fall further and further behind: one took %s ticks, and a later one far longer. "+
 			"Is only one message released a tick, or does each wait for its delay after the one before?", short(took(first)))
 	}
@@ -156,23 +156,20 @@ func onTime(delay time.Duration) judge {
 
 func inOrder(t *script.Trace) *fault {
 	sent := traffic(t, ann, false)
-	if f := flowing(sent, ann); f != nil {
-		return f
-	}
-	for i, m := range sent[1:] {
-		if m.Arrival < sent[i].Arrival {
+	for i, m := range sent {
+		if i > 0 && arrived(m) && m.Arrival < sent[i-1].Arrival {
 			return late(m, "Messages were reordered: one sent at tick %d overtook an earlier one. "+
 				"When the delay drops, a message that is due must still wait for those ahead of it.", engine.TicksIn(m.Sent))
 		}
 	}
-	return nil
+	return flowing(sent, ann)
 }
 
 func keepsDeadlines(delay, drop engine.Tick) judge {
 	return func(t *script.Trace) *fault {
 		sent := traffic(t, ann, false)
-		if f := flowing(sent, ann); f != nil {
-			return f
+		if len(sent) == 0 {
+			return absent(ann, latencyLast)
 		}
 		for _, m := range sent {
 			if engine.TicksIn(m.Sent) < drop && took(m) < float64(delay)-0.01 {
@@ -180,7 +177,7 @@ func keepsDeadlines(delay, drop engine.Tick) judge {
 					"Is its deadline fixed when it is pushed? A later SetDelay must not move it.", delay, short(took(m)))
 			}
 		}
-		if last := sent[len(sent)-1]; took(last) >= float64(delay) {
+		if last := sent[len(sent)-1]; arrived(last) && took(last) >= float64(delay) {
 			return late(last, "The delay was lowered at tick %d, but messages still take %s ticks. Can SetDelay lower it?", drop, short(took(last)))
 		}
 		return nil

@@ -42,7 +42,7 @@ func Ping(d *Dice) []Check {
 
 	// One player at a time, so that an echo that goes astray costs nothing here.
 	const ms = time.Millisecond
-	edges := []time.Duration{d.millis(10, 50), 99 * ms, 100 * ms, d.millis(150, 250), 300 * ms, 301 * ms, d.millis(400, 500)}
+	edges := []time.Duration{d.millis(10, 50), 99 * ms, 100 * ms, d.millis(150, 250), 300 * ms, 301 * ms, d.millis(650, 750)}
 	colours := d.scene("Ann's latency climbs through the colours", "none", length*engine.Tick(len(edges)))
 	colours.player(edges[0])
 	for i, latency := range edges {
@@ -185,6 +185,7 @@ func follows(length engine.Tick, latencies ...time.Duration) judge {
 func coloured(length engine.Tick, latencies []time.Duration) judge {
 	ranges := map[ping.Colour][2]float64{ping.Green: {0, 99.99}, ping.Yellow: {100, 300}, ping.Red: {300.01, 1e9}}
 	return func(t *script.Trace) *fault {
+		used := make(map[ping.Colour]bool)
 		for i, latency := range latencies {
 			tick := length*engine.Tick(i+1) - 1
 			frame := t.Frame(ann, tick)
@@ -192,16 +193,17 @@ func coloured(length engine.Tick, latencies []time.Duration) judge {
 			if !shown {
 				return faultf(tick, pings, "There is no number on the display to colour.")
 			}
-			if !near(ms, millis(latency), pingSlack) {
-				ms = millis(latency)
-			}
 			colour := frame.Scene.PingColour
+			used[colour] = true
 			span, ok := ranges[colour]
 			suits := func(ms float64) bool { return ok && span[0] <= ms && ms <= span[1] }
 			if !suits(ms) && !suits(millis(latency)) {
 				return faultf(tick, pings, "With a round trip of %v, the display reads %.40q in %v. "+
 					"Green is under 100 ms, and red is over 300: exactly 100 and exactly 300 are both yellow.", latency, frame.Scene.Ping, colour)
 			}
+		}
+		if len(used) < len(ranges) {
+			return faultf(length, pings, "Ann's round trip climbed from %v to %v, but the display never went through all three colours.", latencies[0], slices.Max(latencies))
 		}
 		return nil
 	}

@@ -1,0 +1,75 @@
+package check
+
+import (
+	"fmt"
+
+	"github.com/fruitninjas/fruitninjas/engine"
+	"github.com/fruitninjas/fruitninjas/game/wire"
+	"github.com/fruitninjas/fruitninjas/labs/sim/script"
+)
+
+// Rewind returns the checks of the rewind lab.
+func Rewind(d *Dice) []Check {
+	const length, stroke = 120, 80
+	trip := d.ticks(6, 9)
+
+	fast := d.scene("Ann strikes a fast fruit where she sees it", "rewind", length)
+	fast.player(d.millis(450, 700))
+	fast.fruit(0, -3, 12, 0.9)
+	fast.move(ann, 0, set("through", 1), setTime("after", d.millis(400, 900)))
+
+	// Any stroke slices a fruit that stands still, so the verdict shows the tick
+	// that the referee chose, whatever that was.
+	probe := func(title string, trip, from, backdate engine.Tick, settings ...string) string {
+		s := d.scene(title, "rewind", length, settings...)
+		s.player(trip.Duration())
+		s.fruit(0, 40, 12, 0)
+		s.move(ann, from, set("backdate", backdate))
+		s.move(ann, stroke, set("through", 1))
+		return s.String()
+	}
+	limit := d.ticks(8, 12)
+	slow := probe("Ann's round trip is beyond the rewind limit", limit+10, 0, 0, fmt.Sprintf(`rewind_limit = "%dt"`, limit))
+	fib := probe("Ann's claims are a little older than the server expects", trip, 0, 4)
+	future := probe("Ann claims to see the future", trip, 0, -trip-10)
+	cheat := probe("Ann has been backdating her strokes for two seconds", trip, 20, 14)
+	sudden := probe("Ann's claims suddenly jump back", trip, stroke-5, 18)
+
+	return []Check{
+		{Name: "hits", Title: "a stroke at what is drawn slices it", Weight: 3, Script: fast.String(), judge: hits},
+		{Name: "claim", Title: "a plausible claim is believed", Weight: 1, Script: fib,
+			judge: rewinds(trip+3, trip+6, "Her claim is within Tolerance, so it stands. Is the server's estimate used in its place?", "It is judged at the claim, and not before.")},
+		{Name: "limit", Title: "no claim goes back past the limit", Weight: 2, Script: slow,
+			judge: rewinds(limit, limit, "A claim that is too old is brought up to the limit, and no further.", "Is the limit enforced?")},
+		{Name: "future", Title: "no claim is in the future", Weight: 1, Script: future, Safeguard: true,
+			judge: rewinds(0, 0, "Nobody can have seen a tick that the server has not reached. Is the answer kept to now?", "A claim from the future counts as now.")},
+		{Name: "cheat", Title: "a client that keeps backdating is overruled", Weight: 2, Script: cheat,
+			judge: rewinds(trip-1, trip+1, "An overruled claim is judged at the server's estimate.",
+				"Her claims have been more than Tolerance behind for more than Grace ticks. Are they still believed?")},
+		{Name: "sudden", Title: "time never runs backwards, and lateness gets its grace", Weight: 1, Script: sudden,
+			judge: rewinds(trip+4, trip+11, "Her claims have been late for only a few ticks. Are they overruled before Grace has passed?",
+				"Can an answer be before an earlier answer?")},
+	}
+}
+
+// rewinds expects Ann's stroke to be judged from least to most ticks in the past.
+func rewinds(least, most engine.Tick, tooRecent, tooOld string) judge {
+	return func(t *script.Trace) *fault {
+		about := script.Of(ann, wire.KindSample, wire.KindSliced, wire.KindMissed)
+		v, _ := t.Verdict(1)
+		if v.Fruit.ID != 1 || v.Seat != ann {
+			return faultf(v.Decided, about, "Ann's stroke missed a fruit that was standing still. Was it judged at a tick before the launch?")
+		}
+		age, guess := v.Decided-v.Tick, tooRecent
+		switch {
+		case age >= least && age <= most:
+			return nil
+		case age > most:
+			guess = tooOld
+		case age == 0:
+			guess = "Nothing was rewound."
+		}
+		return faultf(v.Decided, about, "Ann's stroke arrived on tick %d and was judged at tick %d, where about %d was right. %s",
+			v.Decided, v.Tick, v.Decided-(least+most)/2, guess)
+	}
+}

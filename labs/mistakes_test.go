@@ -1,0 +1,195 @@
+package labs_test
+
+import (
+	"encoding/json"
+	"os"
+	"os/exec"
+	"path"
+	"path/filepath"
+	"slices"
+	"strconv"
+	"strings"
+	"testing"
+
+	"github.com/fruitninjas/fruitninjas/labs"
+)
+
+// A mistake is one of the switches in testdata/mistaken. The named check must
+// fail with a diagnosis that says this.
+type mistake struct{ name, check, says string }
+
+var mistakes = []mistake{
+	{"latency/shared", "waits", "one delay shared by all the sockets"},
+	{"latency/reordered", "order", "reordered"},
+	{"latency/one-a-tick", "waits", "only one message released a tick"},
+	{"latency/one-a-call", "together", "only one message released at a time"},
+	{"latency/moving-deadline", "deadlines", "deadline fixed when it is pushed"},
+	{"latency/strict", "waits", "due exactly now"},
+
+	{"ping/ticks", "measures", "ticks shown as milliseconds"},
+	{"ping/made-up", "unknown", "made up"},
+	{"ping/four-digits", "long", "timestamp wrap round"},
+	{"ping/green-at-100", "colours", `"Ping 100 ms" in green`},
+	{"ping/red-at-300", "colours", `"Ping 300 ms" in red`},
+	{"ping/echo-to-all", "echo", "sent to everyone"},
+	{"ping/echo-to-first", "echo", "always to one socket"},
+	{"ping/half", "measures", "half of it"},
+	{"ping/every-tick", "sends", "only every Interval ticks"},
+	{"ping/lifetime-mean", "follows", "old measurements count for too long"},
+
+	{"sword/echoed", "no-echo", "echoed to its owner"},
+	{"sword/two-players", "others", "fixed as seat 0 or 1"},
+	{"sword/never-sent", "sent", "never sent"},
+	{"sword/no-kudos", "kudos", "lose its kudos along with the echo"},
+	{"sword/no-pending", "at-once", "pending input"},
+	{"sword/keeps-pending", "keys", "applied once"},
+	{"sword/deaf", "bomb", "Correct take the server's word"},
+
+	{"fruit/half", "round-trip", "half of it?"},
+	{"fruit/milliseconds", "round-trip", "milliseconds taken as ticks"},
+	{"fruit/never-stored", "round-trip", "latency stored"},
+	{"fruit/fixed", "each-link", "latency fixed"},
+	{"fruit/stored-once", "follows", "stored only once"},
+	{"fruit/everything", "only-fruit", "everything extrapolated"},
+	{"fruit/adds-up", "ahead", "advanced again on every tick"},
+	{"fruit/moves-object", "ahead", "advanced again on every tick"},
+	{"fruit/straight", "arcs", "straight line"},
+
+	{"interpolate/no-blend", "blends", "two positions blended"},
+	{"interpolate/no-delay", "delay", "look Delay back"},
+	{"interpolate/extrapolates", "holds", "extrapolated"},
+	{"interpolate/even-spacing", "gaps", "real times"},
+
+	{"reconcile/one-too-many", "exact", "one input too many"},
+	{"reconcile/forgets-all", "replays", "does Acknowledge keep"},
+	{"reconcile/own-rule", "replays", "stun ignored"},
+	{"reconcile/replays-once", "twice", "a second may still need"},
+
+	{"rewind/trusting", "cheat", "still believed"},
+	{"rewind/estimate", "claim", "estimate used in its place"},
+	{"rewind/no-limit", "limit", "limit enforced"},
+	{"rewind/future", "future", "kept to now"},
+	{"rewind/backwards", "sudden", "before an earlier answer"},
+	{"rewind/no-grace", "sudden", "before Grace has passed"},
+
+	{"time-delay/half", "evens", "all of the difference"},
+	{"time-delay/no-limit", "limit", "limit enforced"},
+	{"time-delay/negative", "limit", "negative"},
+	{"time-delay/late", "in-time", "start early enough"},
+	{"time-delay/always", "calm", "rest at Base"},
+	{"time-delay/jumps", "gentle", "jump"},
+
+	{"dejitter/same-hold", "steady", "only moves the jitter"},
+	{"dejitter/average", "steady", "not just the average"},
+	{"dejitter/never-forgets", "calms", "ever forgotten"},
+	{"dejitter/no-cap", "max-hold", "kept to MaxHold"},
+}
+
+// seeds returns those to try. LAB_SEEDS=50 tries that many, after a change to a check.
+func seeds() []int {
+	n, _ := strconv.Atoi(os.Getenv("LAB_SEEDS"))
+	all := []int{2}
+	for len(all) < n {
+		all = append(all, 2+len(all))
+	}
+	return all
+}
+
+// A checker is testdata/checker, built with the lab files from a folder of testdata.
+type checker string
+
+func buildChecker(t *testing.T, folder string) checker {
+	t.Helper()
+	replace := make(map[string]string)
+	for _, lab := range labs.All() {
+		for _, file := range lab.Files {
+			if other := filepath.Join("testdata", folder, path.Base(file)); exists(other) {
+				replace[filepath.Join("..", file)] = other
+			}
+		}
+	}
+	overlay, binary := filepath.Join(t.TempDir(), "overlay.json"), filepath.Join(t.TempDir(), "checker.exe")
+	data, _ := json.Marshal(map[string]map[string]string{"Replace": replace})
+	if err := os.WriteFile(overlay, data, 0o600); err != nil {
+		t.Fatal(err)
+	}
+	if out, err := exec.Command("go", "build", "-tags=", "-overlay", overlay, "-o", binary, "./testdata/checker").CombinedOutput(); err != nil {
+		t.Fatalf("%v\n%s", err, out)
+	}
+	return checker(binary)
+}
+
+func exists(path string) bool {
+	_, err := os.Stat(path)
+	return err == nil
+}
+
+func (c checker) check(t *testing.T, lab string, seed int, mistake string) labs.Report {
+	t.Helper()
+	cmd := exec.Command(string(c), lab, strconv.Itoa(seed))
+	cmd.Env = append(os.Environ(), "MISTAKE="+mistake)
+	out, err := cmd.Output()
+	var report labs.Report
+	if err == nil {
+		err = json.Unmarshal(out, &report.Results)
+	}
+	if err != nil {
+		t.Fatal(err)
+	}
+	return report
+}
+
+// wantFullMarks checks every lab that has code.
+func (c checker) wantFullMarks(t *testing.T) {
+	for _, lab := range labs.All() {
+		if lab.Name == labs.Evaluation {
+			continue
+		}
+		for _, seed := range seeds() {
+			if r, failed := c.check(t, lab.Name, seed, "").FirstFailure(); failed {
+				t.Errorf("%s, seed %d: %s: %s\n%s", lab.Name, seed, r.Name, r.Diagnosis, r.Timeline)
+			}
+		}
+	}
+}
+
+// The other labs then run on top of a queue, a ping and a sword that are not ours.
+func TestOtherSolutionsEarnFullMarks(t *testing.T) {
+	t.Parallel()
+	buildChecker(t, "another").wantFullMarks(t)
+}
+
+func TestMistakesLoseMarksWithTheRightDiagnosis(t *testing.T) {
+	t.Parallel()
+	c := buildChecker(t, "mistaken")
+	t.Run("none", c.wantFullMarks)
+	for _, m := range mistakes {
+		t.Run(m.name, func(t *testing.T) {
+			t.Parallel()
+			for _, seed := range seeds() {
+				report := c.check(t, path.Dir(m.name), seed, m.name)
+				i := slices.IndexFunc(report.Results, func(r labs.Result) bool { return r.Name == m.check })
+				if i < 0 || report.Results[i].Passed || !strings.Contains(report.Results[i].Diagnosis, m.says) {
+					t.Errorf("seed %d: %s does not fail with %q", seed, m.check, m.says)
+				}
+				for _, r := range report.Results {
+					if !r.Passed {
+						t.Logf("%.0f%%, %s: %s", report.Score(100), r.Name, r.Diagnosis)
+					}
+				}
+			}
+		})
+	}
+}
+
+func TestEveryLabHasThreeMistakes(t *testing.T) {
+	count := map[string]int{labs.Evaluation: len(studyMistakes)}
+	for _, m := range mistakes {
+		count[path.Dir(m.name)]++
+	}
+	for _, name := range labs.Names() {
+		if count[name] < 3 {
+			t.Errorf("%s has %d", name, count[name])
+		}
+	}
+}

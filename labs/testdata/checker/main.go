@@ -1,0 +1,44 @@
+// Command checker prints the report of one lab's checks, on the code that it
+// was built with. Its arguments are the lab and the seed.
+package main
+
+import (
+	"context"
+	"encoding/json"
+	"fmt"
+	"log"
+	"os"
+	"strconv"
+
+	"github.com/fruitninjas/fruitninjas/game"
+	"github.com/fruitninjas/fruitninjas/labs"
+	"github.com/fruitninjas/fruitninjas/labs/sim/script"
+)
+
+func main() {
+	lab, err := labs.Find(os.Args[1])
+	if err != nil {
+		log.Fatal(err)
+	}
+	seed, err := strconv.Atoi(os.Args[2])
+	if err != nil {
+		log.Fatal(err)
+	}
+	report := lab.Check(context.Background(), game.Seed(seed), play)
+	if err := json.NewEncoder(os.Stdout).Encode(report.Results); err != nil {
+		log.Fatal(err)
+	}
+}
+
+func play(_ context.Context, toml []byte) (t *script.Trace, err error) {
+	defer func() {
+		if p := recover(); p != nil {
+			err = fmt.Errorf("panic: %v", p)
+		}
+	}()
+	s, err := script.Parse("check.toml", toml)
+	if err != nil {
+		return nil, err
+	}
+	return s.Play()
+}

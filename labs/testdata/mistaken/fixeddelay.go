@@ -1,0 +1,23 @@
+package fixeddelay
+
+import (
+	"os"
+	"slices"
+	"time"
+)
+
+var mistake = os.Getenv("MISTAKE")
+
+func Added(own time.Duration, roundTrips []time.Duration, limit time.Duration) time.Duration {
+	slowest := slices.Max(roundTrips)
+	if mistake != "time-delay/no-limit" {
+		slowest = min(slowest, limit)
+	}
+	switch {
+	case mistake == "time-delay/half":
+		return max(slowest-own, 0) / 2
+	case own > slowest && mistake != "time-delay/negative":
+		return 0
+	}
+	return slowest - own
+}

@@ -1,0 +1,47 @@
+package fruit
+
+import (
+	"os"
+	"time"
+
+	"github.com/fruitninjas/fruitninjas/engine"
+	"github.com/fruitninjas/fruitninjas/game"
+)
+
+var mistake = os.Getenv("MISTAKE")
+
+type Predictor struct{ lead engine.Tick }
+
+func (p *Predictor) SetRoundTrip(roundTrip time.Duration) {
+	switch ticks := engine.TicksIn(roundTrip); mistake {
+	case "fruit/half":
+		p.lead = ticks / 2
+	case "fruit/milliseconds":
+		p.lead = engine.Tick(roundTrip.Milliseconds())
+	case "fruit/never-stored":
+	case "fruit/fixed":
+		p.lead = 12
+	case "fruit/stored-once":
+		if p.lead == 0 {
+			p.lead = ticks
+		}
+	case "fruit/adds-up":
+		p.lead += ticks
+	default:
+		p.lead = ticks
+	}
+}
+
+func (p *Predictor) Position(o *engine.Object, seen engine.Tick) engine.Vec {
+	straight := o.Path.Vel.Scale(int64(p.lead), 1)
+	switch {
+	case o.Type != game.FruitType && mistake != "fruit/everything":
+		return o.Path.At(seen)
+	case mistake == "fruit/moves-object":
+		o.Path.Pos = o.Path.Pos.Add(straight)
+		return o.Path.At(seen)
+	case mistake == "fruit/straight":
+		return o.Path.At(seen).Add(straight)
+	}
+	return o.Path.At(seen + p.lead)
+}
