@@ -51,7 +51,7 @@ func CheckStudy(files map[string][]byte) Report {
 		return Result{Name: name, Title: title, Weight: 1, Passed: diagnosis == "", Diagnosis: diagnosis}
 	}
 	if len(rounds) == 0 {
-		why := "There is no " + StudyFile + ". Run the study: ninjas study run course"
+		why := "There is no " + StudyFile + ". Run the study: " + Command + " study run course"
 		if unread != nil {
 			why = unread.Error()
 		} else if len(files) > 0 {
@@ -65,6 +65,12 @@ func CheckStudy(files map[string][]byte) Report {
 		result("answers", "every round has its score and its rating", unanswered(rounds)),
 		result("conditions", "the conditions were what their names say", mislabelled(rounds)),
 	}}
+}
+
+// IsCourse reports whether a [StudyFile] has any round that [CheckStudy] would count.
+func IsCourse(table []byte) bool {
+	rounds, _ := readRounds(StudyFile, table) // what cannot be read has none
+	return len(rounds) > 0
 }
 
 func readRounds(name string, data []byte) ([]round, error) {

@@ -156,8 +156,9 @@ func onTime(delay time.Duration) judge {
 
 func inOrder(t *script.Trace) *fault {
 	sent := traffic(t, ann, false)
-	for i, m := range sent {
-		if i > 0 && arrived(m) && m.Arrival < sent[i-1].Arrival {
+	latest := 0
+	for _, m := range sent {
+		if latest = max(latest, m.Arrival); arrived(m) && m.Arrival < latest {
 			return late(m, "Messages were reordered: one sent at tick %d overtook an earlier one. "+
 				"When the delay drops, a message that is due must still wait for those ahead of it.", engine.TicksIn(m.Sent))
 		}

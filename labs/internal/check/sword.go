@@ -16,7 +16,8 @@ const swingFirst, swingLast engine.Tick = 10, 70
 // Sword returns the checks of the sword lab.
 func Sword(d *Dice) []Check {
 	const length = 110
-	latency := d.millis(250, 500)
+	// Ann's own ticks fall between the frames that are judged.
+	latency := 2 * (d.ticks(4, 7).Duration() + d.millis(10, 23))
 	mouse := d.scene("Ann sweeps the mouse there and back", "sword", length)
 	mouse.player(latency)
 	mouse.glide(ann, 0, 10, float64(d.roll(4, 8)), 0)

@@ -1,0 +1,34 @@
+package labs_test
+
+import (
+	"os"
+	"testing"
+
+	"github.com/fruitninjas/fruitninjas/labs"
+	"github.com/fruitninjas/fruitninjas/labs/student"
+)
+
+// TestLabs runs the same checks as ninjas lab check. For one lab:
+//
+//	go test ./labs -run Labs/ping
+func TestLabs(t *testing.T) {
+	work, err := student.Open(".", student.DefaultSeed, os.Stderr)
+	if err != nil {
+		t.Fatal(err)
+	}
+	defer work.Close()
+	for _, lab := range labs.All() {
+		t.Run(lab.Name, func(t *testing.T) {
+			if !work.Due(lab) {
+				t.Skip("not started")
+			}
+			status, err := work.Check(t.Context(), lab)
+			if err != nil {
+				t.Fatal(err)
+			}
+			if !status.Passed() {
+				t.Error("\n" + work.Explain(status))
+			}
+		})
+	}
+}

@@ -1,0 +1,128 @@
+// Package starter makes the copy of the source that students are given.
+//
+// It takes only what is known to be needed: the files that the program is built
+// from, with a stub for each lab file, and a few pages of the manual. Tests,
+// their data, and whatever else is lying in the checkout stay behind.
+package starter
+
+import (
+	"context"
+	_ "embed" // the README
+	"errors"
+	"fmt"
+	"io/fs"
+	"os"
+	"path"
+	"path/filepath"
+	"regexp"
+	"slices"
+	"strings"
+
+	"github.com/fruitninjas/fruitninjas/labs"
+	"github.com/fruitninjas/fruitninjas/labs/internal/runner"
+)
+
+// README is the starter's own.
+//
+//go:embed README.md.txt
+var README string
+
+// extras go into the starter if the source has them. The other pages of the
+// manual explain the solutions, or how they are marked.
+var extras = []string{
+	".gitignore", "labs/labs_test.go",
+	"docs/playing.md", "docs/scripts.md", "docs/studies.md", "docs/reports.md", "docs/hosting.md",
+}
+
+// A PlaceError means that there is no source where a starter was asked for, or
+// that it cannot go where it was asked to.
+type PlaceError struct{ error }
+
+// Write makes a starter in dir, from the source that holds the folder from.
+func Write(ctx context.Context, from, dir string) error {
+	tree, err := runner.Find(from)
+	if err == nil {
+		err = checkPlace(tree.Dir, dir)
+	}
+	if err != nil {
+		return PlaceError{err}
+	}
+	files, err := gather(ctx, tree)
+	if err != nil {
+		return err
+	}
+	for name, data := range files {
+		name = filepath.Join(dir, name)
+		if err := os.MkdirAll(filepath.Dir(name), 0o777); err != nil {
+			return err
+		}
+		if err := os.WriteFile(name, data, 0o666); err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+// checkPlace keeps a starter out of the checkout, whose git history it would share.
+func checkPlace(source, dir string) error {
+	if entries, err := os.ReadDir(dir); len(entries) > 0 {
+		return fmt.Errorf("%s has files in it: a starter needs a new or empty folder", dir)
+	} else if err != nil && !errors.Is(err, fs.ErrNotExist) {
+		return err
+	}
+	above, err := filepath.Abs(dir)
+	if err != nil {
+		return err
+	}
+	for ; above != filepath.Dir(above); above = filepath.Dir(above) {
+		if actual, err := filepath.EvalSymlinks(above); err == nil {
+			if rel, err := filepath.Rel(source, actual); err == nil && filepath.IsLocal(rel) {
+				return fmt.Errorf("%s is inside the source, whose history holds the solutions: choose a folder outside it, such as ../starter", dir)
+			}
+			break
+		}
+	}
+	return nil
+}
+
+func gather(ctx context.Context, tree runner.Tree) (map[string][]byte, error) {
+	names, err := tree.Sources(ctx, "cmd/ninjas", runner.Headless)
+	if err != nil {
+		return nil, err
+	}
+	files := map[string][]byte{"README.md": []byte(README)}
+	for _, name := range slices.Concat(names, extras) {
+		data, err := os.ReadFile(filepath.Join(tree.Dir, name))
+		if err == nil {
+			files[name] = data
+		} else if !slices.Contains(extras, name) {
+			return nil, err
+		}
+	}
+	for _, lab := range labs.All() {
+		for _, name := range lab.Files {
+			if files[name], err = Stub(name, files[name]); err != nil {
+				return nil, err
+			}
+		}
+	}
+	for name, data := range files {
+		if strings.HasPrefix(name, "docs/") {
+			files[name] = unlink(data, files)
+		}
+	}
+	return files, nil
+}
+
+var pageLink = regexp.MustCompile(`\[([^\]]*)\]\(([^):#]+)(#[^)]*)?\)`)
+
+// unlink leaves only the words of a page's links to files that stayed behind.
+func unlink(page []byte, files map[string][]byte) []byte {
+	return pageLink.ReplaceAllFunc(page, func(link []byte) []byte {
+		parts := pageLink.FindSubmatch(link)
+		if _, kept := files[path.Join("docs", string(parts[2]))]; kept {
+			return link
+		}
+		return parts[1]
+	})
+}

@@ -1,0 +1,86 @@
+package student
+
+import (
+	"fmt"
+	"os"
+	"path"
+	"path/filepath"
+	"strings"
+
+	"github.com/charmbracelet/x/ansi"
+
+	"github.com/fruitninjas/fruitninjas/labs"
+)
+
+// scriptFolder is where the scripts of failed checks are put, to be watched.
+const scriptFolder = "logs/runs/checks"
+
+// Progress returns how a lab stands, in a few words.
+func (s Status) Progress() string {
+	passed := 0
+	for _, r := range s.Results {
+		if r.Passed {
+			passed++
+		}
+	}
+	switch points := float64(s.Lab.Points); {
+	case s.Blocked:
+		return "needs " + strings.Join(s.Unmet, ", ")
+	case points == 0 && s.Passed():
+		return "data complete"
+	case points == 0:
+		return "data incomplete"
+	default:
+		return fmt.Sprintf("%g of %g points", s.Score(points), points)
+	}
+}
+
+// Explain returns the outcome of each of a lab's checks, and the first failure in
+// full. It saves that one's script, so that it can be watched.
+func (w *Work) Explain(s Status) string {
+	var b strings.Builder
+	fmt.Fprintf(&b, "%s: %s\n", s.Lab.Name, s.Progress())
+	if s.Blocked {
+		fmt.Fprintf(&b, "  It cannot work until then. Start with: %s lab check %s\n", labs.Command, s.Unmet[0])
+		return b.String()
+	}
+	for _, r := range s.Results {
+		mark := "FAIL"
+		if r.Passed {
+			mark = "ok"
+		}
+		fmt.Fprintf(&b, "  %-4s  %-10s  %s\n", mark, r.Name, r.Title)
+	}
+	first, failed := s.FirstFailure()
+	if !failed {
+		return b.String()
+	}
+	if len(s.Unmet) > 0 {
+		b.WriteString("\n" + paragraph("This lab needs "+strings.Join(s.Unmet, " and ")+", where checks fail too. The fault may be there."))
+	}
+	fmt.Fprintf(&b, "\n%s: %s\n%s", first.Name, first.Title, paragraph(first.Diagnosis))
+	if first.Timeline != "" {
+		b.WriteString("\n" + first.Timeline)
+	}
+	if first.Script != nil {
+		if name, err := w.save(s.Lab.Name+"-"+first.Name+".toml", first.Script); err != nil {
+			fmt.Fprintf(&b, "\nIts script could not be saved for you to watch: %v\n", err)
+		} else {
+			fmt.Fprintf(&b, "\nWatch it happen:\n  %s sim --watch %s\n", labs.Command, name)
+		}
+	}
+	return b.String()
+}
+
+func paragraph(text string) string {
+	const width = 76
+	return "  " + strings.ReplaceAll(ansi.Wordwrap(text, width, ""), "\n", "\n  ") + "\n"
+}
+
+func (w *Work) save(name string, script []byte) (string, error) {
+	if err := os.MkdirAll(filepath.Join(w.tree.Dir, scriptFolder), 0o777); err != nil {
+		return "", err
+	}
+	name = path.Join(scriptFolder, name)
+	return name, os.WriteFile(filepath.Join(w.tree.Dir, name), script, 0o666)
+}

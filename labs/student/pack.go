@@ -1,0 +1,162 @@
+package student
+
+import (
+	"archive/zip"
+	"bytes"
+	"context"
+	"fmt"
+	"io"
+	"maps"
+	"os"
+	"path"
+	"path/filepath"
+	"slices"
+	"strings"
+	"time"
+
+	"github.com/fruitninjas/fruitninjas/labs"
+	"github.com/fruitninjas/fruitninjas/labs/starter"
+)
+
+// maxFile is the size of the largest file that is handed in.
+const maxFile = 16 << 20
+
+func readSmall(name string) ([]byte, error) {
+	f, err := os.Open(name)
+	if err != nil {
+		return nil, err
+	}
+	defer f.Close()
+	data, err := io.ReadAll(io.LimitReader(f, maxFile+1))
+	if len(data) > maxFile {
+		return nil, fmt.Errorf("%s is larger than the limit of %d MiB", name, maxFile>>20)
+	}
+	return data, err
+}
+
+// studies returns the run folders to hand in, by their names in the zip: those
+// that the student named, and those in logs/runs in which people played the course.
+func (w *Work) studies() map[string]string {
+	found := make(map[string]string)
+	runs, _ := os.ReadDir(filepath.Join(w.tree.Dir, "logs/runs")) // there may be none yet
+	for _, run := range runs {
+		name := "logs/runs/" + run.Name()
+		dir := filepath.Join(w.tree.Dir, name)
+		if table, err := readSmall(filepath.Join(dir, labs.StudyFile)); err == nil && (run.Name() == "course" || labs.IsCourse(table)) {
+			found[name] = dir
+		}
+	}
+	for i, dir := range w.Studies {
+		found[fmt.Sprint("studies/", i+1)] = dir
+	}
+	return found
+}
+
+func (w *Work) studyTables() map[string][]byte {
+	tables := make(map[string][]byte)
+	for name, dir := range w.studies() {
+		if table, err := readSmall(filepath.Join(dir, labs.StudyFile)); err == nil {
+			tables[path.Join(name, labs.StudyFile)] = table
+		}
+	}
+	return tables
+}
+
+// A Parcel is what a student hands in.
+type Parcel struct {
+	files    map[string][]byte
+	Warnings []string // of what is missing or unfinished
+}
+
+// Pack gathers the lab files, the README, the study's data and the report.
+func (w *Work) Pack(ctx context.Context) (*Parcel, error) {
+	p := &Parcel{files: make(map[string][]byte)}
+	for _, lab := range labs.All() {
+		for _, name := range lab.Files {
+			p.need(name, filepath.Join(w.tree.Dir, name))
+		}
+	}
+	p.need("README.md", filepath.Join(w.tree.Dir, "README.md"))
+	if readme, ok := p.files["README.md"]; ok && slices.Equal(strings.Fields(string(readme)), strings.Fields(starter.README)) {
+		p.warn("README.md is as it came: it is your documentation, so add your notes")
+	}
+
+	reported := p.want("report.pdf", filepath.Join(w.tree.Dir, "report.pdf"))
+	studies := w.studies()
+	for _, name := range slices.Sorted(maps.Keys(studies)) {
+		p.need(name+"/"+labs.StudyFile, filepath.Join(studies[name], labs.StudyFile))
+		p.want(name+"/design.json", filepath.Join(studies[name], "design.json"))
+		reported = p.want(name+"/report/report.pdf", filepath.Join(studies[name], "report", "report.pdf")) || reported
+	}
+	if !reported {
+		p.warn("there is no report.pdf, at the top or in a run folder's report: see %s lab show %s", labs.Command, labs.Evaluation)
+	}
+	w.review(ctx, p)
+	return p, ctx.Err()
+}
+
+// review warns of the labs that would lose marks.
+func (w *Work) review(ctx context.Context, p *Parcel) {
+	if first, failed := labs.CheckStudy(w.studyTables()).FirstFailure(); failed {
+		p.warn("%s: %s", labs.Evaluation, first.Diagnosis)
+	}
+	for _, lab := range labs.All() {
+		switch started := w.Started(lab); {
+		case lab.Name == labs.Evaluation:
+		case !started && lab.Core:
+			p.warn("%s: not started", lab.Name)
+		case started:
+			status, err := w.Check(ctx, lab)
+			if err != nil {
+				p.warn("no lab could be checked: %v", err)
+				return
+			}
+			if !status.Passed() {
+				p.warn("%s: %s", lab.Name, status.Progress())
+			}
+		}
+	}
+}
+
+func (p *Parcel) warn(format string, args ...any) {
+	p.Warnings = append(p.Warnings, fmt.Sprintf(format, args...))
+}
+
+// want adds a file if it is there, and reports whether it was.
+func (p *Parcel) want(name, from string) bool {
+	data, err := readSmall(from)
+	if err == nil {
+		p.files[name] = data
+	} else if !os.IsNotExist(err) {
+		p.warn("%s is left out: %v", name, err)
+	}
+	return !os.IsNotExist(err)
+}
+
+func (p *Parcel) need(name, from string) {
+	if !p.want(name, from) {
+		p.warn("%s is missing", name)
+	}
+}
+
+// Names returns the paths of the files in the zip.
+func (p *Parcel) Names() []string { return slices.Sorted(maps.Keys(p.files)) }
+
+// Write writes the zip.
+func (p *Parcel) Write(file string) error {
+	var out bytes.Buffer
+	archive := zip.NewWriter(&out)
+	for _, name := range p.Names() {
+		entry, err := archive.CreateHeader(&zip.FileHeader{Name: name, Method: zip.Deflate, Modified: time.Now()})
+		if err != nil {
+			return err
+		}
+		if _, err := entry.Write(p.files[name]); err != nil {
+			return err
+		}
+	}
+	if err := archive.Close(); err != nil {
+		return err
+	}
+	return os.WriteFile(file, out.Bytes(), 0o666)
+}

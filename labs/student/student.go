@@ -1,0 +1,137 @@
+// Package student is the course as a student meets it: the labs checked in their
+// own copy of the source, and the zip that they hand in.
+package student
+
+import (
+	"bytes"
+	"context"
+	"errors"
+	"io"
+	"os"
+	"path/filepath"
+
+	"github.com/fruitninjas/fruitninjas/game"
+	"github.com/fruitninjas/fruitninjas/labs"
+	"github.com/fruitninjas/fruitninjas/labs/internal/runner"
+	"github.com/fruitninjas/fruitninjas/labs/starter"
+)
+
+// DefaultSeed decides the latencies that a student sees, unless they ask for others.
+const DefaultSeed game.Seed = 1
+
+// A Work is a student's copy of the source. It belongs to one goroutine.
+type Work struct {
+	// Studies are run folders to look at, besides those in logs/runs.
+	Studies []string
+
+	tree    runner.Tree
+	seed    game.Seed
+	program *runner.Runner // nil until it is needed
+	reports map[string]labs.Report
+}
+
+// Open returns the work that holds dir. What its lab files print goes to output,
+// which may be nil. The caller closes it.
+func Open(dir string, seed game.Seed, output io.Writer) (*Work, error) {
+	tree, err := runner.Find(dir)
+	if err != nil {
+		return nil, err
+	}
+	tree.Output = output
+	return &Work{tree: tree, seed: seed, reports: make(map[string]labs.Report)}, nil
+}
+
+// Close deletes what was built.
+func (w *Work) Close() {
+	if w.program != nil {
+		w.program.Close()
+	}
+}
+
+func (w *Work) read(name string) ([]byte, error) { return os.ReadFile(filepath.Join(w.tree.Dir, name)) }
+
+// Started reports whether the student has changed any of a lab's files, or for
+// the evaluation, has any data.
+func (w *Work) Started(lab labs.Lab) bool {
+	if lab.Name == labs.Evaluation {
+		return len(w.studyTables()) > 0
+	}
+	for _, name := range lab.Files {
+		source, _ := w.read(name) // a missing file has certainly been changed
+		stub, err := starter.Stub(name, source)
+		if err != nil || !bytes.Equal(stub, bytes.ReplaceAll(source, []byte("\r"), nil)) {
+			return true
+		}
+	}
+	return false
+}
+
+// Due reports whether a lab is checked without being asked for by name.
+func (w *Work) Due(lab labs.Lab) bool { return lab.Core && len(lab.Files) > 0 || w.Started(lab) }
+
+// A Status is how one lab stands.
+type Status struct {
+	Lab labs.Lab
+	labs.Report
+	// Unmet are the labs that it needs and that fail, if it fails too.
+	Unmet []string
+	// Blocked means that one of those does not work at all, so that this lab's
+	// own failures say nothing.
+	Blocked bool
+}
+
+// Check runs a lab's checks on the source as it is now. It returns an error if
+// that does not build, or uses what the grader would refuse.
+func (w *Work) Check(ctx context.Context, lab labs.Lab) (Status, error) {
+	report, err := w.report(ctx, lab)
+	status := Status{Lab: lab, Report: report}
+	if err != nil || report.Passed() {
+		return status, err
+	}
+	for _, name := range lab.Needs {
+		needed, _ := labs.Find(name) // it is from the catalogue
+		report, err := w.report(ctx, needed)
+		if err != nil {
+			return status, err
+		}
+		if !report.Passed() {
+			status.Unmet = append(status.Unmet, name)
+			status.Blocked = status.Blocked || report.Score(1) == 0
+		}
+	}
+	return status, nil
+}
+
+func (w *Work) report(ctx context.Context, lab labs.Lab) (labs.Report, error) {
+	if lab.Name == labs.Evaluation {
+		return labs.CheckStudy(w.studyTables()), nil
+	}
+	if report, ok := w.reports[lab.Name]; ok {
+		return report, nil
+	}
+	if err := w.build(ctx); err != nil {
+		return labs.Report{}, err
+	}
+	w.reports[lab.Name] = lab.Check(ctx, w.seed, w.program.Play)
+	return w.reports[lab.Name], ctx.Err()
+}
+
+// build hands the runner the tree's own lab files, so that they are vetted just
+// as the grader will vet them.
+func (w *Work) build(ctx context.Context) (err error) {
+	if w.program != nil {
+		return nil
+	}
+	files := make(map[string][]byte)
+	for _, lab := range labs.All() {
+		for _, name := range lab.Files {
+			var unread error
+			files[name], unread = w.read(name)
+			err = errors.Join(err, unread)
+		}
+	}
+	if err == nil {
+		w.program, err = w.tree.Build(ctx, files)
+	}
+	return err
+}
