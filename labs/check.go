@@ -28,6 +28,7 @@ type Result struct {
 	Title     string // what is checked
 	Weight    int    // its share of the lab, out of the sum of all
 	Passed    bool
+	Idle bool // it failed only because a stub would pass it, and nothing else passes
 	Diagnosis string // what went wrong, and the likely mistake
 	Timeline  string // the messages that led up to it, if any bear on it
 	Script    []byte // for ninjas sim, if the check has one
@@ -93,7 +94,8 @@ func (l Lab) Check(ctx context.Context, seed game.Seed, run Runner) Report {
 	}
 	for i := range report.Results {
 		if r := &report.Results[i]; r.Passed && !begun {
-			r.Passed, r.Diagnosis = false, "Doing nothing passes this too, so it counts only once one of the other checks passes."
+			r.Passed, r.Idle = false, true
+			r.Diagnosis = "Doing nothing passes this too, so it counts only once one of the other checks passes."
 		}
 	}
 	return report

@@ -5,6 +5,7 @@ import (
 	"os"
 	"path"
 	"path/filepath"
+	"slices"
 	"strings"
 
 	"github.com/charmbracelet/x/ansi"
@@ -17,12 +18,6 @@ const scriptFolder = "logs/runs/checks"
 
 // Progress returns how a lab stands, in a few words.
 func (s Status) Progress() string {
-	passed := 0
-	for _, r := range s.Results {
-		if r.Passed {
-			passed++
-		}
-	}
 	switch points := float64(s.Lab.Points); {
 	case s.Blocked:
 		return "needs " + strings.Join(s.Unmet, ", ")
@@ -48,12 +43,17 @@ func (w *Work) Explain(s Status) string {
 		mark := "FAIL"
 		if r.Passed {
 			mark = "ok"
+		} else if r.Idle {
+			mark = "-"
 		}
 		fmt.Fprintf(&b, "  %-4s  %-10s  %s\n", mark, r.Name, r.Title)
 	}
 	first, failed := s.FirstFailure()
 	if !failed {
 		return b.String()
+	}
+	if slices.ContainsFunc(s.Results, func(r labs.Result) bool { return r.Idle }) {
+		b.WriteString("  (- is a check that doing nothing passes. It counts once another is ok.)\n")
 	}
 	if len(s.Unmet) > 0 {
 		b.WriteString("\n" + paragraph("This lab needs "+strings.Join(s.Unmet, " and ")+", where checks fail too. The fault may be there."))

@@ -72,22 +72,18 @@ func (w *Work) Due(lab labs.Lab) bool { return lab.Core && len(lab.Files) > 0 ||
 // A Status is how one lab stands.
 type Status struct {
 	Lab labs.Lab
-	labs.Report
-	// Unmet are the labs that it needs and that fail, if it fails too.
+	// Unmet are the labs that it needs and that fail.
 	Unmet []string
-	// Blocked means that one of those does not work at all, so that this lab's
-	// own failures say nothing.
+	// Blocked means that one of those does not work at all. This lab's checks
+	// would then say nothing, so its Report is empty.
 	Blocked bool
+	labs.Report
 }
 
 // Check runs a lab's checks on the source as it is now. It returns an error if
 // that does not build, or uses what the grader would refuse.
-func (w *Work) Check(ctx context.Context, lab labs.Lab) (Status, error) {
-	report, err := w.report(ctx, lab)
-	status := Status{Lab: lab, Report: report}
-	if err != nil || report.Passed() {
-		return status, err
-	}
+func (w *Work) Check(ctx context.Context, lab labs.Lab) (status Status, err error) {
+	status.Lab = lab
 	for _, name := range lab.Needs {
 		needed, _ := labs.Find(name) // it is from the catalogue
 		report, err := w.report(ctx, needed)
@@ -99,7 +95,10 @@ func (w *Work) Check(ctx context.Context, lab labs.Lab) (Status, error) {
 			status.Blocked = status.Blocked || report.Score(1) == 0
 		}
 	}
-	return status, nil
+	if !status.Blocked {
+		status.Report, err = w.report(ctx, lab)
+	}
+	return status, err
 }
 
 func (w *Work) report(ctx context.Context, lab labs.Lab) (labs.Report, error) {

@@ -9,8 +9,9 @@ import (
 	"github.com/fruitninjas/fruitninjas/labs/sim/script"
 )
 
-// The latency checks look at messages sent in this stretch.
-const latencyFirst, latencyLast engine.Tick = 1, 60
+// The latency checks set their delays in the countdown, and look at the messages
+// that are sent from latencyFirst to latencyLast.
+const latencySet, latencyFirst, latencyLast engine.Tick = -30, 1, 60
 
 // Latency returns the checks of the latency lab.
 func Latency(d *Dice) []Check {
@@ -18,7 +19,7 @@ func Latency(d *Dice) []Check {
 	delay := d.ticks(5, 12)
 	one := d.scene("The server delays what it sends to Ann", "none", length)
 	one.player(0)
-	one.change(ann, 0, set("delay_ticks", delay))
+	one.change(ann, latencySet, set("delay_ticks", delay))
 	for row := range 5 {
 		one.fruit(burst, -3, float64(3+4*row), 1)
 	}
@@ -27,7 +28,7 @@ func Latency(d *Dice) []Check {
 	three := d.scene("Each socket has a delay of its own", "none", length)
 	for seat, delay := range delays {
 		three.player(0)
-		three.change(game.Seat(seat), 0, set("delay_ticks", delay))
+		three.change(game.Seat(seat), latencySet, set("delay_ticks", delay))
 	}
 	three.idle()
 
@@ -39,7 +40,7 @@ func Latency(d *Dice) []Check {
 	high := d.ticks(12, 20)
 	lowered := d.scene("Ann's delay drops while messages are waiting", "none", length)
 	lowered.player(0)
-	lowered.change(ann, 0, set("delay_ticks", high))
+	lowered.change(ann, latencySet, set("delay_ticks", high))
 	lowered.change(ann, drop, set("delay_ticks", d.ticks(1, 3)))
 	lowered.fruit(0, -3, 12, 1)
 

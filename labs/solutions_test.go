@@ -11,7 +11,10 @@ import (
 	"strings"
 	"testing"
 
+	"github.com/fruitninjas/fruitninjas/game"
 	"github.com/fruitninjas/fruitninjas/labs"
+	"github.com/fruitninjas/fruitninjas/labs/internal/runner"
+	"github.com/fruitninjas/fruitninjas/labs/starter"
 )
 
 // A mistake is one of the switches in testdata/mistaken. The named check must
@@ -95,18 +98,28 @@ func seeds() []int {
 	return all
 }
 
-// A checker is testdata/checker, built with the lab files from a folder of testdata.
-type checker string
-
-func buildChecker(t *testing.T, folder string) checker {
-	t.Helper()
-	replace := make(map[string]string)
+// replacements returns where a folder of testdata has another version of each lab file.
+func replacements(folder string) map[string]string {
+	found := make(map[string]string)
 	for _, lab := range labs.All() {
 		for _, file := range lab.Files {
-			if other := filepath.Join("testdata", folder, path.Base(file)); exists(other) {
-				replace[filepath.Join("..", file)] = other
+			other := filepath.Join("testdata", folder, path.Base(file))
+			if _, err := os.Stat(other); err == nil {
+				found[file] = other
 			}
 		}
+	}
+	return found
+}
+
+// A checker is testdata/checker, built with the files in testdata/mistaken.
+type checker string
+
+func buildChecker(t *testing.T) checker {
+	t.Helper()
+	replace := make(map[string]string)
+	for file, other := range replacements("mistaken") {
+		replace[filepath.Join("..", file)] = other
 	}
 	overlay, binary := filepath.Join(t.TempDir(), "overlay.json"), filepath.Join(t.TempDir(), "checker.exe")
 	data, _ := json.Marshal(map[string]map[string]string{"Replace": replace})
@@ -117,11 +130,6 @@ func buildChecker(t *testing.T, folder string) checker {
 		t.Fatalf("%v\n%s", err, out)
 	}
 	return checker(binary)
-}
-
-func exists(path string) bool {
-	_, err := os.Stat(path)
-	return err == nil
 }
 
 func (c checker) check(t *testing.T, lab string, seed int, mistake string) labs.Report {
@@ -139,30 +147,96 @@ func (c checker) check(t *testing.T, lab string, seed int, mistake string) labs.
 	return report
 }
 
-// wantFullMarks checks every lab that has code.
-func (c checker) wantFullMarks(t *testing.T) {
+func wantFullMarks(t *testing.T, check func(lab labs.Lab, seed int) labs.Report) {
 	for _, lab := range labs.All() {
 		if lab.Name == labs.Evaluation {
 			continue
 		}
 		for _, seed := range seeds() {
-			if r, failed := c.check(t, lab.Name, seed, "").FirstFailure(); failed {
+			if report := check(lab, seed); report.Score(100) != 100 {
+				r, _ := report.FirstFailure()
 				t.Errorf("%s, seed %d: %s: %s\n%s", lab.Name, seed, r.Name, r.Diagnosis, r.Timeline)
 			}
 		}
 	}
 }
 
-// The other labs then run on top of a queue, a ping and a sword that are not ours.
+// build builds the grader's own runner, with some lab files replaced.
+func build(t *testing.T, files map[string][]byte) func(lab labs.Lab, seed int) labs.Report {
+	t.Helper()
+	tree, err := runner.Find(".")
+	if err != nil {
+		t.Fatal(err)
+	}
+	r, err := tree.Build(t.Context(), files)
+	if err != nil {
+		t.Fatal(err)
+	}
+	t.Cleanup(r.Close)
+	return func(lab labs.Lab, seed int) labs.Report { return lab.Check(t.Context(), game.Seed(seed), r.Play) }
+}
+
+func read(t *testing.T, name string) []byte {
+	t.Helper()
+	data, err := os.ReadFile(name)
+	if err != nil {
+		t.Fatal(err)
+	}
+	return data
+}
+
+func TestThisSourceEarnsFullMarksOnOtherSeeds(t *testing.T) {
+	t.Parallel()
+	wantFullMarks(t, build(t, nil))
+}
+
+// The advanced labs then run on top of a queue and a sword that are not ours.
 func TestOtherSolutionsEarnFullMarks(t *testing.T) {
 	t.Parallel()
-	buildChecker(t, "another").wantFullMarks(t)
+	files := make(map[string][]byte)
+	for file, other := range replacements("another") {
+		files[file] = read(t, other)
+	}
+	if len(files) != 4 {
+		t.Fatalf("found %d files for the four core labs", len(files))
+	}
+	wantFullMarks(t, build(t, files))
+}
+
+// As in grading, all that a stub needs is in order. Labs with as many needs as
+// each other do not need each other, so they share a build.
+func TestStubsEarnNothing(t *testing.T) {
+	t.Parallel()
+	for needs := range 3 {
+		group := slices.DeleteFunc(labs.All(), func(lab labs.Lab) bool { return len(lab.Needs) != needs })
+		files := make(map[string][]byte)
+		for _, lab := range group {
+			for _, file := range lab.Files {
+				var err error
+				if files[file], err = starter.Stub(file, read(t, filepath.Join("..", file))); err != nil {
+					t.Fatal(err)
+				}
+			}
+		}
+		check := build(t, files)
+		for _, lab := range group {
+			for _, seed := range seeds() {
+				report := check(lab, seed)
+				if first, _ := report.FirstFailure(); report.Err != nil || report.Score(100) != 0 || first.Idle {
+					t.Errorf("%s, seed %d: earns %g%%, and first fails with %q", lab.Name, seed, report.Score(100), first.Diagnosis)
+				}
+			}
+		}
+	}
 }
 
 func TestMistakesLoseMarksWithTheRightDiagnosis(t *testing.T) {
 	t.Parallel()
-	c := buildChecker(t, "mistaken")
-	t.Run("none", c.wantFullMarks)
+	c := buildChecker(t)
+	t.Run("none", func(t *testing.T) {
+		t.Parallel()
+		wantFullMarks(t, func(lab labs.Lab, seed int) labs.Report { return c.check(t, lab.Name, seed, "") })
+	})
 	for _, m := range mistakes {
 		t.Run(m.name, func(t *testing.T) {
 			t.Parallel()
