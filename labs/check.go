@@ -28,7 +28,7 @@ type Result struct {
 	Title     string // what is checked
 	Weight    int    // its share of the lab, out of the sum of all
 	Passed    bool
-	Idle bool // it failed only because a stub would pass it, and nothing else passes
+	Idle      bool   // it failed only because a stub would pass it, and nothing else passes
 	Diagnosis string // what went wrong, and the likely mistake
 	Timeline  string // the messages that led up to it, if any bear on it
 	Script    []byte // for ninjas sim, if the check has one

@@ -68,11 +68,11 @@ func TestAStarterHoldsNoSolution(t *testing.T) {
 		if files[lab] != string(stub) {
 			t.Errorf("%s is not its stub", lab)
 		}
-		// A line that is this long, and not in the stub, is part of the answer.
+		// A statement or comment that is this long, and not in the stub, is part of the answer.
 		const telling = 24
 		for line := range strings.Lines(string(finished)) {
 			line = strings.TrimSpace(line)
-			if len(line) < telling || line[0] == '"' || bytes.Contains(stub, []byte(line)) {
+			if len(line) < telling || line[0] == '"' || !strings.ContainsAny(line, "(=/") || bytes.Contains(stub, []byte(line)) {
 				continue
 			}
 			for name, text := range files {

@@ -13,6 +13,9 @@ import (
 // The hands in the sword checks move in this stretch.
 const swingFirst, swingLast engine.Tick = 10, 70
 
+// crowded is how many play in the script that has more than "the other player".
+const crowded game.Seat = 4
+
 // Sword returns the checks of the sword lab.
 func Sword(d *Dice) []Check {
 	const length = 110
@@ -31,7 +34,7 @@ func Sword(d *Dice) []Check {
 	keys.idle()
 
 	crowd := d.scene("Four players watch each other's swords", "sword", length)
-	for seat := range game.Seat(4) {
+	for seat := range crowded {
 		crowd.player(d.millis(100, 400))
 		crowd.glide(seat, swingFirst, float64(d.roll(5, 15)+20*int(seat)), float64(d.roll(3, 9)), 20)
 	}
@@ -142,7 +145,7 @@ func sendsInput(t *script.Trace) *fault {
 }
 
 func noEcho(t *script.Trace) *fault {
-	for seat := range game.Seat(len(t.Views)) {
+	for seat := range crowded {
 		about := script.Of(seat, wire.KindSample, wire.KindEcho)
 		if len(messages(t, seat, wire.KindSample)) == 0 {
 			return faultf(swingLast, about, "%s's moves were never sent, so there was nothing to echo.", names[seat])
@@ -156,9 +159,8 @@ func noEcho(t *script.Trace) *fault {
 }
 
 func othersSee(t *script.Trace) *fault {
-	players := game.Seat(len(t.Views))
-	for owner := range players {
-		for viewer := range players {
+	for owner := range crowded {
+		for viewer := range crowded {
 			frame := t.Frame(owner, swingLast)
 			if frame == nil {
 				return absent(owner, swingLast)
