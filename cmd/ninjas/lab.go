@@ -28,7 +28,7 @@ func labCommand() *cobra.Command {
 		Args:    cobra.NoArgs,
 		RunE:    func(cmd *cobra.Command, _ []string) error { return cmd.Help() },
 	}
-	cmd.AddCommand(labListCommand(), labShowCommand(), labCheckCommand(), labPackCommand(), labHandoutCommand())
+	cmd.AddCommand(labListCommand(), labShowCommand(), labCheckCommand(), labPackCommand(), labHandoutCommand(), gradescopeCommand())
 	return cmd
 }
 

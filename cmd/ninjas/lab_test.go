@@ -73,8 +73,8 @@ func TestAStudentGoesFromStarterToZip(t *testing.T) {
 
 	putLabFile(t, queue, string(solution))
 	test := exec.Command("go", "test", "-vet=off", "./labs", "-v", "-run", "Labs/(latency|sword|rewind)")
-	want := regexp.MustCompile(`(?s)waiting to be told.*PASS: TestLabs/latency.*FAIL: TestLabs/sword.*SKIP: TestLabs/rewind`)
-	if out, err := test.CombinedOutput(); err == nil || !want.Match(bytes.ReplaceAll(out, []byte("\n              "), []byte(" "))) {
+	want := regexp.MustCompile(`(?s)sword: 0 of 25.*PASS: TestLabs/latency.*FAIL: TestLabs/sword.*SKIP: TestLabs/rewind`)
+	if out, err := test.CombinedOutput(); err == nil || !want.Match(out) {
 		t.Errorf("go test: %v\n%s", err, out)
 	}
 

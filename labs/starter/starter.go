@@ -32,6 +32,7 @@ var README string
 var extras = []string{
 	".gitignore", "labs/labs_test.go",
 	"docs/playing.md", "docs/scripts.md", "docs/studies.md", "docs/reports.md", "docs/hosting.md",
+	"docs/links.md", "docs/records.md",
 }
 
 // A PlaceError means that there is no source where a starter was asked for, or
