@@ -2,6 +2,7 @@ package labs
 
 import (
 	"bytes"
+	"cmp"
 	"errors"
 	"fmt"
 	"maps"
@@ -102,7 +103,7 @@ func readRounds(name string, data []byte) ([]round, error) {
 
 		r := round{
 			where: fmt.Sprintf("row %d of %.200q", row.Number, name), participant: cell("participant"), condition: condition[0],
-			match:   strings.Join([]string{cell("session"), cell("round"), cell("repeat"), cell("seed")}, "/"),
+			match:   strings.Join([]string{cell("session"), cmp.Or(cell("match"), cell("round")), cell("repeat"), cell("seed")}, "/"),
 			netcode: strings.ToLower(cell("netcode")),
 		}
 		players, _ := number("players")

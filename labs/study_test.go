@@ -2,11 +2,15 @@ package labs_test
 
 import (
 	"fmt"
+	"io"
+	"path/filepath"
 	"regexp"
 	"strings"
 	"testing"
 
+	"github.com/fruitninjas/fruitninjas/game/netcode"
 	"github.com/fruitninjas/fruitninjas/labs"
+	"github.com/fruitninjas/fruitninjas/labs/study"
 )
 
 // syntheticRounds returns a table in the shape of a finished course study. No
@@ -79,6 +83,30 @@ func TestAnIncompleteStudySaysWhatIsMissing(t *testing.T) {
 		if r, _ := checkRounds(table, table).FirstFailure(); !strings.Contains(r.Diagnosis, m.says) {
 			t.Errorf("%s: got %q, want %q", m.name, r.Diagnosis, m.says)
 		}
+	}
+}
+
+// Bots pilot the real study here, and are then passed off as people, so that the
+// check cannot drift from the table that a study writes.
+func TestTheCheckReadsWhatTheCourseStudyWrites(t *testing.T) {
+	if netcode.Default() != netcode.Sword|netcode.Fruit {
+		t.Skip("the course needs both predictions")
+	}
+	course, err := study.Load("course")
+	if err != nil {
+		t.Fatal(err)
+	}
+	dir := t.TempDir()
+	if err := course.Pilot(t.Context(), dir, 2, io.Discard); err != nil {
+		t.Fatal(err)
+	}
+	table := string(read(t, filepath.Join(dir, labs.StudyFile)))
+	if checkRounds(table).Passed() {
+		t.Error("a pilot passes")
+	}
+	table = regexp.MustCompile(`(?m)(,Bot\d+),true,(.*),\r?$`).ReplaceAllString(table, "$1,false,$2,3")
+	if r, failed := checkRounds(table).FirstFailure(); failed {
+		t.Error(r.Diagnosis)
 	}
 }
 

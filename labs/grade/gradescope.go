@@ -6,12 +6,8 @@ import (
 	"context"
 	_ "embed" // the two scripts
 	"encoding/json"
-	"errors"
-	"fmt"
-	"io"
 	"maps"
 	"os"
-	"os/exec"
 	"path/filepath"
 	"slices"
 	"strings"
@@ -35,7 +31,7 @@ const autograder = "labs/grade/internal/autograder"
 // the part of the source that marking needs, solutions included.
 func (g *Grader) Bundle(ctx context.Context) ([]byte, error) {
 	files := g.rubric.files(g.seed)
-	sources, err := g.sources(ctx)
+	sources, err := g.tree.Sources(ctx, autograder, runner.Headless)
 	if err != nil {
 		return nil, err
 	}
@@ -67,40 +63,6 @@ func (g *Grader) Bundle(ctx context.Context) ([]byte, error) {
 	}
 	err = archive.Close()
 	return out.Bytes(), err
-}
-
-// sources asks Go which files the two programs are built from. Copying the
-// whole checkout would take along any students' work that is kept in it.
-func (g *Grader) sources(ctx context.Context) ([]string, error) {
-	list := exec.CommandContext(ctx, "go", "list", "-deps", "-json=ImportPath,Module,GoFiles,IgnoredGoFiles,EmbedFiles",
-		"./"+autograder, "./"+runner.Headless)
-	var stderr bytes.Buffer
-	list.Dir, list.Env, list.Stderr = g.tree.Dir, runner.Env(), &stderr
-	out, err := list.Output()
-	if err != nil {
-		return nil, fmt.Errorf("cannot list the source: %w: %s", err, bytes.TrimSpace(stderr.Bytes()))
-	}
-	names := []string{"go.mod", "go.sum", "LICENSE"}
-	for packages := json.NewDecoder(bytes.NewReader(out)); ; {
-		var p struct {
-			ImportPath string
-			Module     struct {
-				Path string
-				Main bool
-			}
-			GoFiles, IgnoredGoFiles, EmbedFiles []string // those ignored here may be Linux's
-		}
-		if err := packages.Decode(&p); errors.Is(err, io.EOF) {
-			return names, nil
-		} else if err != nil {
-			return nil, err
-		}
-		for _, file := range slices.Concat(p.GoFiles, p.IgnoredGoFiles, p.EmbedFiles) {
-			if p.Module.Main && !strings.HasSuffix(file, "_test.go") {
-				names = append(names, strings.TrimPrefix(p.ImportPath, p.Module.Path+"/")+"/"+file)
-			}
-		}
-	}
 }
 
 // Autograde marks a folder as one student's work, and returns Gradescope's results.json.
