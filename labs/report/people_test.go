@@ -56,3 +56,14 @@ func TestLearningIsShownOnlyWhereTheOrderVaries(t *testing.T) {
 		t.Errorf("the first and last rounds are %s and %s above their conditions", got.Text(0), got.Text(3))
 	}
 }
+
+func TestLatencyThatNeverCameIsPointedOut(t *testing.T) {
+	const table = "format_version,participant,condition,latency_ms,ping_ms,score\n1,p,A,0,0,5\n1,p,B,250,251,3\n1,p,B,250,0.4,5\n"
+	set, err := data.Load([]string{write(t, t.TempDir(), "synthetic.csv", table)}, false)
+	if err != nil {
+		t.Fatal(err)
+	}
+	if len(set.Notes) != 1 || !strings.HasSuffix(set.Notes[0], "did not take effect: 1.") {
+		t.Errorf("the notes are %q", set.Notes)
+	}
+}

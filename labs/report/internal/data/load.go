@@ -37,6 +37,7 @@ func Load(paths []string, separate bool) (*Set, error) {
 		return nil, err
 	}
 	s.identify(sources, records, separate)
+	s.checkLatency()
 	if err := cmp.Or(s.group(sources), s.readPeople(sources, records)); err != nil {
 		return nil, err
 	}
@@ -173,5 +174,20 @@ func (s *Set) identify(sources []*source, records []record, separate bool) {
 			}
 			first[folded] = name
 		}
+	}
+}
+
+// checkLatency points out latency that was asked for and never came, as in a
+// student's build whose delay is still a stub.
+func (s *Set) checkLatency() {
+	latency, ping, short := s.Column(Latency), s.Column(Ping), 0
+	for row := range s.Rows {
+		asked, _ := latency.Number(row)
+		if measured, ok := ping.Number(row); ok && measured < asked/2 && ping.Role == Detail {
+			short++
+		}
+	}
+	if short > 0 {
+		s.note("Runs whose measured ping was under half the latency set, so that their condition did not take effect: %d.", short)
 	}
 }
