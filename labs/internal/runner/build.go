@@ -17,7 +17,7 @@ import (
 
 // buildLimits hold for the compiler, which a file can keep busy too. The time on
 // the clock allows for an empty build cache on a slow machine.
-var buildLimits = limits{cpu: time.Minute, clock: 10 * time.Minute, memory: 2 << 30}
+var buildLimits = limits{cpu: time.Minute, clock: 10 * time.Minute, memory: 2 << 30, file: 128 << 20}
 
 // Build compiles the tree with files in place of its own, which stay untouched.
 // The keys are paths in the tree, such as "netmgr/delay/queue.go". Each file

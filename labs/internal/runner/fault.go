@@ -18,7 +18,7 @@ const (
 	Refused  Kind = "uses what a lab file may not"
 	Compile  Kind = "does not compile"
 	Panic    Kind = "panicked"
-	Loop     Kind = "did not finish"
+	Loop     Kind = "got stuck"
 	Memory   Kind = "used too much memory"
 	Output   Kind = "produced too much output"
 	Exit     Kind = "stopped early"

@@ -16,6 +16,7 @@ type limits struct {
 	cpu    time.Duration
 	clock  time.Duration // a backstop, for a process that sleeps
 	memory int64
+	file   int64 // the largest that it may write, or 0 for any
 }
 
 type process struct {

@@ -17,6 +17,10 @@ func limitedCommand(ctx context.Context, l limits, args []string) *exec.Cmd {
 	if runtime.GOOS == "linux" { // elsewhere it does not count what Go allocates
 		script += fmt.Sprintf("ulimit -d %d; ", l.memory>>10)
 	}
+	if l.file > 0 {
+		const block = 512
+		script += fmt.Sprintf("ulimit -f %d; ", l.file/block)
+	}
 	cmd := exec.CommandContext(ctx, "/bin/sh", append([]string{"-c", script + `exec "$@"`, "sh"}, args...)...)
 	// The go command has children, which must end with it.
 	cmd.SysProcAttr = &syscall.SysProcAttr{Setpgid: true}

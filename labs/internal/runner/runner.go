@@ -87,6 +87,9 @@ func (r *Runner) explain(end ending) error {
 	if f := crash(end.stderr, filepath.ToSlash(r.tree.Dir)); f != nil {
 		return f
 	}
+	if strings.Contains(end.status, "segmentation fault") { // Go reports its own, so the program never loaded
+		return fault(Memory, "the program is too large to start: is there a huge array?")
+	}
 	return fault(Exit, "the program ended before the session did ("+end.status+")")
 }
 

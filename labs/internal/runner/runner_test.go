@@ -154,9 +154,13 @@ func TestLimitsHoldBeforeMain(t *testing.T) {
 		t.Skip("only Linux limits memory from outside")
 	}
 	t.Parallel()
-	r := build(t, tree(t), map[string][]byte{fruitFile: []byte(misbehaving(t) + "var Early = make([]byte, 1<<30)")})
-	_, err := r.Play(t.Context(), session(0))
-	wantFault(t, err, Memory, "")
+	for _, early := range []string{"var Early = make([]byte, 1<<30)", "var Early [1<<30]byte; func init() { Early[1]++ }"} {
+		r := build(t, tree(t), map[string][]byte{fruitFile: []byte(misbehaving(t) + early)})
+		_, err := r.Play(t.Context(), session(0))
+		if f, ok := errors.AsType[*Fault](err); !ok || f.Kind != Memory {
+			t.Errorf("%s: got %v", early, err)
+		}
+	}
 }
 
 func TestCompileErrors(t *testing.T) {

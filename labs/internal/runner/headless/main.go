@@ -17,7 +17,7 @@ import (
 
 func main() {
 	debug.SetMaxStack(job.MaxMemory / 16)
-	debug.SetMemoryLimit(job.MaxMemory)
+	debug.SetMemoryLimit(job.MaxMemory * 5 / 4) // at the limit itself, collecting would take all the time
 	watchMemory(struct{}{})
 
 	var reply bytes.Buffer
