@@ -198,9 +198,9 @@ func TestACanvasDownload(t *testing.T) {
 	}
 }
 
-func TestTheSourceEarnsFullMarks(t *testing.T) {
+func TestTheSourceEarnsFullMarksInEveryLab(t *testing.T) {
 	t.Parallel()
-	g := grader(t, "")
+	g := grader(t, "testdata/v1/rubric.toml")
 	if err := g.Verify(t.Context()); err != nil {
 		t.Error(err)
 	}
