@@ -81,7 +81,7 @@ func Open(config Config) *Room {
 // Accept takes over a connection, which must then say hello.
 func (r *Room) Accept(conn *netmgr.Conn) {
 	if !r.accept(conn) {
-		refuse(conn, "the room has closed")
+		Refuse(conn, "the room has closed")
 	}
 }
 

@@ -20,6 +20,24 @@ type Router func(*wire.Hello) (*Room, error)
 // Serve hands the listener's connections to their rooms until ctx ends. It
 // returns once they have all closed, so close the rooms when ctx ends too.
 func Serve(ctx context.Context, listener *netmgr.Listener, route Router, log *slog.Logger) {
+	AcceptAll(ctx, listener, func(conn *netmgr.Conn) {
+		var room *Room
+		hello, err := AwaitHello(ctx, conn)
+		if err == nil {
+			room, err = route(hello)
+		}
+		if err != nil {
+			log.Warn("refused", "why", err.Error())
+			Refuse(conn, err.Error())
+			return
+		}
+		room.Accept(conn)
+	})
+}
+
+// AcceptAll calls take for each connection, on a goroutine of its own, until ctx
+// ends. It returns once they have all closed.
+func AcceptAll(ctx context.Context, listener *netmgr.Listener, take func(*netmgr.Conn)) {
 	defer context.AfterFunc(ctx, func() { listener.Close() })()
 	var open sync.WaitGroup
 	defer open.Wait()
@@ -31,25 +49,19 @@ func Serve(ctx context.Context, listener *netmgr.Listener, route Router, log *sl
 		}
 		select {
 		case slots <- struct{}{}:
+			open.Go(func() {
+				defer func() { <-slots }()
+				take(conn)
+				conn.Wait()
+			})
 		default:
-			refuse(conn, "the server has too many connections")
-			continue
+			Refuse(conn, "the server has too many connections")
 		}
-		open.Go(func() {
-			defer func() { <-slots }()
-			if room, err := usher(ctx, conn, route); err != nil {
-				log.Warn("refused", "why", err.Error())
-				refuse(conn, err.Error())
-			} else {
-				room.Accept(conn)
-			}
-			conn.Wait()
-		})
 	}
 }
 
-// usher reads a connection's hello, and finds its room.
-func usher(ctx context.Context, conn *netmgr.Conn, route Router) (*Room, error) {
+// AwaitHello returns a connection's hello, and leaves it there for a room to read.
+func AwaitHello(ctx context.Context, conn *netmgr.Conn) (*wire.Hello, error) {
 	ctx, cancel := context.WithTimeout(ctx, server.HelloTimeout)
 	defer cancel()
 	payload, err := conn.Peek(ctx)
@@ -60,14 +72,11 @@ func usher(ctx context.Context, conn *netmgr.Conn, route Router) (*Room, error) 
 	if err != nil {
 		return nil, err
 	}
-	hello, err := server.CheckHello(msg)
-	if err != nil {
-		return nil, err
-	}
-	return route(hello)
+	return server.CheckHello(msg)
 }
 
-func refuse(conn *netmgr.Conn, reason string) {
+// Refuse tells a client why it cannot come in, and closes its connection.
+func Refuse(conn *netmgr.Conn, reason string) {
 	port := wire.NewPort()
 	port.Send(0, port.Attach(0, conn), &wire.Bye{Reason: reason})
 	port.Close(netmgr.All)

@@ -39,7 +39,7 @@ func unpack(t *testing.T, g *Grader) (root string) {
 
 func shell(root, script string, env ...string) error {
 	cmd := exec.Command(filepath.Join(root, script))
-	cmd.Dir, cmd.Env = root, append(env, "AUTOGRADER_ROOT="+root)
+	cmd.Dir, cmd.Env = root, append([]string{"AUTOGRADER_ROOT=" + root}, env...)
 	if out, err := cmd.CombinedOutput(); err != nil {
 		return fmt.Errorf("%s: %w\n%s", script, err, out)
 	}

@@ -13,15 +13,11 @@ import (
 	"sync"
 	"time"
 
-	"github.com/fruitninjas/fruitninjas/game/server"
+	"github.com/fruitninjas/fruitninjas/game/host"
 	"github.com/fruitninjas/fruitninjas/game/ui"
-	"github.com/fruitninjas/fruitninjas/game/wire"
 	"github.com/fruitninjas/fruitninjas/labs/study/internal/folder"
 	"github.com/fruitninjas/fruitninjas/netmgr"
 )
-
-// maxConnections bounds those that come over TCP. A participant has two at most.
-const maxConnections = 1000
 
 // Options vary a run with people.
 type Options struct {
@@ -83,19 +79,7 @@ func (h *Host) Close() error {
 
 // Serve takes participants who come by ninjas join, until the study stops.
 func (h *Host) Serve(listener *netmgr.Listener) {
-	defer context.AfterFunc(h.ctx, func() { listener.Close() })()
-	var open sync.WaitGroup
-	defer open.Wait()
-	slots := make(chan struct{}, maxConnections)
-	for conn, err := listener.Accept(); err == nil; conn, err = listener.Accept() {
-		select {
-		case slots <- struct{}{}:
-			h.accept(conn, origin{way: "ninjas join"})
-			open.Go(func() { conn.Wait(); <-slots })
-		default:
-			refuse(conn, "the study has too many connections")
-		}
-	}
+	host.AcceptAll(h.ctx, listener, func(conn *netmgr.Conn) { h.accept(conn, origin{way: "ninjas join"}) })
 }
 
 // Attend is the function of that name, for a terminal that this process draws
@@ -129,29 +113,19 @@ func (h *Host) accept(conn *netmgr.Conn, from origin) {
 	h.mu.Lock()
 	defer h.mu.Unlock()
 	if h.ctx.Err() != nil {
-		refuse(conn, stopped)
+		host.Refuse(conn, stopped)
 		return
 	}
 	h.running.Go(func() {
 		if err := h.usher(conn, from); err != nil {
-			refuse(conn, err.Error())
+			host.Refuse(conn, err.Error())
 		}
 	})
 }
 
 // usher takes a connection to its round if it has a ticket, or else through the study.
 func (h *Host) usher(conn *netmgr.Conn, from origin) error {
-	ctx, cancel := context.WithTimeout(h.ctx, server.HelloTimeout)
-	defer cancel()
-	var msg wire.Message
-	payload, err := conn.Peek(ctx)
-	if err == nil {
-		msg, err = new(wire.Codec).Decode(payload)
-	}
-	if err != nil {
-		return fmt.Errorf("no hello came: %w", err)
-	}
-	hello, err := server.CheckHello(msg)
+	hello, err := host.AwaitHello(h.ctx, conn)
 	if err != nil {
 		return err
 	}
@@ -165,12 +139,6 @@ func (h *Host) usher(conn *netmgr.Conn, from origin) error {
 	}
 	(&visit{host: h, origin: from, line: openLine(conn)}).run(hello.Name)
 	return nil
-}
-
-func refuse(conn *netmgr.Conn, reason string) {
-	l := openLine(conn)
-	l.send(&wire.Bye{Reason: reason})
-	l.close()
 }
 
 // update calls f under the lock, and wakes whoever waits for a change.
