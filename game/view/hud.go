@@ -182,6 +182,7 @@ func (v *View) drawBanner(c *engine.Canvas) {
 			zoom = 1
 		}
 		drawLettering(c, countdownSprite(), centre.Sub(engine.V(0, 4)), 4, zoom, s.Tick+game.Countdown)
+	case s.Rules.Length < 3*lasts*game.Waves: // one would be up for much of the match
 	case s.Phase == client.Playing && (s.Tick < lasts || wave != s.Rules.Wave(s.Tick-lasts)):
 		drawLettering(c, waveSprite(), centre.Sub(engine.V(0, 6)), 28, 1, engine.Tick(wave-1))
 	}

@@ -186,3 +186,16 @@ func TestGhostsShowOnEveryDisplay(t *testing.T) {
 		}
 	}
 }
+
+func TestAShortMatchHasNoWaveBanners(t *testing.T) {
+	for length, want := range map[engine.Tick]bool{game.DefaultRules().Length: true, 10 * engine.TickRate: false} {
+		scene := newScene()
+		scene.Rules.Length, scene.Tick = length, 0
+		first := draw(scene, Options{})
+		scene.Tick = 40 // in the first wave, and after its banner
+		later := draw(scene, Options{})
+		if banner := !slices.Equal(first.Row(6), later.Row(6)); banner != want {
+			t.Errorf("in a match of %v a banner shows: %v", length, banner)
+		}
+	}
+}
