@@ -33,7 +33,7 @@ var renderer = func() *lipgloss.Renderer {
 // lipgloss.NewStyle would follow the host's standard output instead.
 func NewStyle() lipgloss.Style { return renderer.NewStyle() }
 
-// A Backdrop is a model that draws on the canvas, behind its view.
+// A Backdrop is a model that draws on the canvas, behind the view that it has just returned.
 type Backdrop interface{ Backdrop(*engine.Canvas) }
 
 // Run runs a Bubble Tea model until it quits, and returns its last state. The

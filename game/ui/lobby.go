@@ -64,9 +64,9 @@ func (g guest) quickMatch(ctx context.Context, _ *Session) error {
 
 // browse lists the rooms, and returns to the list after each. Enter does usual.
 func (g guest) browse(ctx context.Context, usual roomAction) error {
-	list := &roomList{page: page{scenery: &g.scenery}, usual: usual}
+	list := &roomList{usual: usual}
 	for {
-		if err := list.run(ctx, g.Terminal, g.lobby); err != nil || list.action == leaveList {
+		if err := list.run(ctx, g.Session, g.lobby); err != nil || list.action == leaveList {
 			return err
 		}
 		switch err := g.act(ctx, list.action, list.chosen); {
@@ -99,7 +99,7 @@ func (g guest) create(ctx context.Context) error {
 	draft := g.Settings
 	draft.Bots = 0
 	form := g.form("NEW ROOM", &draft)
-	if _, err := g.Terminal.Run(ctx, form); err != nil || !form.confirmed {
+	if err := g.show(ctx, form, nil); err != nil || !form.confirmed {
 		return err
 	}
 	conn, err := g.lobby.Create(draft.Name, draft.Wish)

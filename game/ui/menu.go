@@ -26,7 +26,7 @@ type Entry struct {
 // Menu offers the entries, and Quit, until the user quits or leaves. The first
 // entry is the one that Enter starts.
 func (s *Session) Menu(ctx context.Context, entries ...Entry) error {
-	m := &menu{page: page{scenery: &s.scenery}, terminal: s.Terminal}
+	m := &menu{scenery: &s.scenery, terminal: s.Terminal}
 	m.entries = append(append(m.entries, entries...), Entry{Title: "Quit", Hint: "Back to the shell"})
 	for {
 		if _, err := s.Terminal.Run(ctx, m); err != nil {
@@ -46,7 +46,8 @@ func (s *Session) Menu(ctx context.Context, entries ...Entry) error {
 }
 
 type menu struct {
-	page
+	scenery  *view.Scenery
+	window   tea.WindowSizeMsg
 	terminal *term.Terminal
 	entries  []Entry
 	cursor   int
@@ -58,9 +59,9 @@ func (*menu) Init() tea.Cmd { return nil }
 func (m *menu) Update(msg tea.Msg) (tea.Model, tea.Cmd) {
 	switch msg := msg.(type) {
 	case tea.WindowSizeMsg:
-		m.width, m.height = msg.Width, msg.Height
+		m.window = msg
 	case tea.MouseMsg:
-		if i := msg.Y - m.top(); 0 <= i && i < len(m.entries) && max(msg.X-m.width/2, m.width/2-msg.X) <= entryWidth/2 {
+		if i := msg.Y - m.top(); 0 <= i && i < len(m.entries) && max(msg.X-m.window.Width/2, m.window.Width/2-msg.X) <= entryWidth/2 {
 			if m.cursor = i; msg.Action == tea.MouseActionPress && msg.Button == tea.MouseButtonLeft {
 				m.problem = ""
 				return m, tea.Quit
@@ -96,20 +97,20 @@ const entryWidth = 24
 
 // top returns the row of the first entry.
 func (m *menu) top() int {
-	if !m.roomy() {
+	if !roomy(m.window) {
 		return 0
 	}
-	return m.height/2 + max(m.height/2-len(m.entries)-4, 0)/3
+	return m.window.Height/2 + max(m.window.Height/2-len(m.entries)-4, 0)/3
 }
 
 func (m *menu) Backdrop(c *engine.Canvas) {
-	if m.scenery.Draw(c); m.roomy() {
+	if m.scenery.Draw(c); roomy(m.window) {
 		view.DrawTitle(c)
 	}
 }
 
 func (m *menu) View() string {
-	lines := make([]string, m.top(), m.height)
+	lines := make([]string, m.top(), m.window.Height)
 	for i, entry := range m.entries {
 		if i == m.cursor {
 			lines = append(lines, selected.Width(entryWidth).Align(lipgloss.Center).Render(entry.Title))
@@ -119,17 +120,17 @@ func (m *menu) View() string {
 	}
 	note := dim.Render(m.entries[m.cursor].Hint)
 	if m.problem != "" {
-		note = warning.Width(m.width).Align(lipgloss.Center).Render(m.problem)
+		note = warning.Width(m.window.Width).Align(lipgloss.Center).Render(m.problem)
 	}
 	lines = append(append(lines, ""), strings.Split(note, "\n")...)
-	if !m.roomy() {
+	if !roomy(m.window) {
 		lines = append(lines, warning.Render(fmt.Sprintf("Needs %dx%d to play", game.FieldWidth, game.FieldHeight)))
 	} else if m.terminal.Cropped() {
-		lines = append(lines, warning.Render(fmt.Sprintf("Your window is over the limit, so only %dx%d of it is used", m.width, m.height)))
+		lines = append(lines, warning.Render(fmt.Sprintf("Your window is over the limit, so only %dx%d of it is used", m.window.Width, m.window.Height)))
 	}
-	for len(lines) < m.height-1 {
+	for len(lines) < m.window.Height-1 {
 		lines = append(lines, "")
 	}
 	lines = append(lines, hints("↑↓", "choose", "Enter", "go", "q", "quit"))
-	return plain.Width(m.width).Align(lipgloss.Center).Render(strings.Join(lines, "\n"))
+	return plain.Width(m.window.Width).Align(lipgloss.Center).Render(strings.Join(lines, "\n"))
 }

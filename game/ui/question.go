@@ -9,10 +9,8 @@ import (
 	"time"
 
 	tea "github.com/charmbracelet/bubbletea"
-	"github.com/charmbracelet/lipgloss"
 	"github.com/charmbracelet/x/ansi"
 
-	"github.com/fruitninjas/fruitninjas/engine"
 	"github.com/fruitninjas/fruitninjas/game/wire"
 )
 
@@ -28,9 +26,9 @@ func (s *Session) Answer(ctx context.Context, p wire.Prompt) (string, error) {
 	if p.Form == wire.FormReaction {
 		return s.react(ctx, p)
 	}
-	m := &question{page: page{scenery: &s.scenery}, prompt: p, control: controlFor(p)}
+	m := &question{prompt: p, control: controlFor(p)}
 	m.text = strings.Split(ansi.Wrap(p.Text, questionWidth, ""), "\n")
-	if _, err := s.Terminal.Run(ctx, m); err != nil {
+	if err := s.show(ctx, m, nil); err != nil {
 		return "", err
 	}
 	if m.left {
@@ -40,7 +38,7 @@ func (s *Session) Answer(ctx context.Context, p wire.Prompt) (string, error) {
 }
 
 type question struct {
-	page
+	window  tea.WindowSizeMsg
 	prompt  wire.Prompt
 	control control
 	text    []string // wrapped
@@ -56,18 +54,16 @@ type question struct {
 // A lull says that a moment has passed since the key with this number.
 type lull int
 
-func (*question) Init() tea.Cmd { return nil }
-
-func (m *question) Update(msg tea.Msg) (tea.Model, tea.Cmd) {
+func (m *question) update(msg tea.Msg) tea.Cmd {
 	switch msg := msg.(type) {
 	case tea.WindowSizeMsg:
-		m.width, m.height = msg.Width, msg.Height
+		m.window = msg
 	case tea.MouseMsg:
 		m.point(msg)
 	case lull:
 		if m.entered && int(msg) == m.keys {
 			if m.entered = false; m.command("enter") {
-				return m, tea.Quit
+				return tea.Quit
 			}
 		}
 	case tea.KeyMsg:
@@ -79,14 +75,14 @@ func (m *question) Update(msg tea.Msg) (tea.Model, tea.Cmd) {
 		// it as the end would spill the rest over the next screens.
 		if keys := m.keys; msg.Type == tea.KeyEnter && m.prompt.Form == wire.FormText {
 			m.entered = true
-			return m, tea.Tick(50*time.Millisecond, func(time.Time) tea.Msg { return lull(keys) })
+			return tea.Tick(50*time.Millisecond, func(time.Time) tea.Msg { return lull(keys) })
 		}
 		if !m.control.press(msg) && m.command(msg.String()) {
-			return m, tea.Quit
+			return tea.Quit
 		}
 	}
 	m.scroll = max(min(m.scroll, len(m.text)-m.textRows()), 0)
-	return m, nil
+	return nil
 }
 
 // command obeys a key that the control had no use for, and reports whether it
@@ -128,9 +124,8 @@ func (m *question) point(mouse tea.MouseMsg) {
 		m.scroll--
 	case tea.MouseButtonLeft:
 		const border, title = 3, 3 // the columns and the rows before the text
-		width, height := lipgloss.Size(m.panel())
-		left, top := max(m.width-width, 0)/2+border, max(m.height-height, 0)/2+title
-		m.control.click(mouse.X-left, mouse.Y-top-m.textRows()-1)
+		left, top := corner(m.window, m.panel())
+		m.control.click(mouse.X-left-border, mouse.Y-top-title-m.textRows()-1)
 		m.problem = ""
 	}
 }
@@ -138,7 +133,7 @@ func (m *question) point(mouse tea.MouseMsg) {
 // textRows returns how many lines of the text there is room for.
 func (m *question) textRows() int {
 	const furniture = 7 // the frame, the title, the hints and the gaps
-	return min(len(m.text), max(m.height-furniture-len(m.control.lines()), 1))
+	return min(len(m.text), max(m.window.Height-furniture-len(m.control.lines()), 1))
 }
 
 func (m *question) panel() string {
@@ -158,34 +153,19 @@ func (m *question) panel() string {
 		[]string{warning.Render(m.problem), pad(hints(keys...), questionWidth)})...)
 }
 
-func (m *question) Backdrop(c *engine.Canvas) { m.behind(c, m.panel()) }
-func (m *question) View() string              { return m.centre(m.panel()) }
-
 // Pause shows a word for a moment, and takes no input. After a round it soaks up
 // the last swings and keys, which would otherwise answer the first question.
 func (s *Session) Pause(ctx context.Context, word string, d time.Duration) error {
 	brief, cancel := context.WithTimeout(ctx, d)
 	defer cancel()
-	_, err := s.Terminal.Run(brief, &pause{page{scenery: &s.scenery}, frame.Render(accent.Render(word))})
+	err := s.show(brief, pause(word), nil)
 	if errors.Is(err, context.DeadlineExceeded) {
 		return ctx.Err()
 	}
 	return err
 }
 
-type pause struct {
-	page
-	panel string
-}
+type pause string
 
-func (*pause) Init() tea.Cmd { return nil }
-
-func (m *pause) Update(msg tea.Msg) (tea.Model, tea.Cmd) {
-	if size, ok := msg.(tea.WindowSizeMsg); ok {
-		m.width, m.height = size.Width, size.Height
-	}
-	return m, nil
-}
-
-func (m *pause) Backdrop(c *engine.Canvas) { m.behind(c, m.panel) }
-func (m *pause) View() string              { return m.centre(m.panel) }
+func (pause) update(tea.Msg) tea.Cmd { return nil }
+func (p pause) panel() string        { return frame.Render(accent.Render(string(p))) }

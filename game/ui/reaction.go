@@ -9,7 +9,6 @@ import (
 	tea "github.com/charmbracelet/bubbletea"
 	"github.com/charmbracelet/lipgloss"
 
-	"github.com/fruitninjas/fruitninjas/engine"
 	"github.com/fruitninjas/fruitninjas/game"
 	"github.com/fruitninjas/fruitninjas/game/wire"
 )
@@ -19,8 +18,8 @@ import (
 func (s *Session) react(ctx context.Context, p wire.Prompt) (string, error) {
 	ctx, cancel := context.WithCancel(ctx)
 	defer cancel()
-	m := &reaction{page: page{scenery: &s.scenery}, title: p.Title, ended: ctx.Done(), due: someTimeSoon()}
-	if _, err := s.Terminal.Run(ctx, m); err != nil {
+	m := &reaction{title: p.Title, ended: ctx.Done(), due: someTimeSoon()}
+	if err := s.show(ctx, m, m.wait()); err != nil {
 		return "", err
 	}
 	if m.left {
@@ -30,7 +29,6 @@ func (s *Session) react(ctx context.Context, p wire.Prompt) (string, error) {
 }
 
 type reaction struct {
-	page
 	title      string
 	ended      <-chan struct{}
 	due, shown time.Time // the signal
@@ -45,7 +43,7 @@ func someTimeSoon() time.Time { return time.Now().Add(time.Second + rand.N(2*tim
 
 type alarm struct{}
 
-func (m *reaction) Init() tea.Cmd {
+func (m *reaction) wait() tea.Cmd {
 	ring := time.After(time.Until(m.due))
 	return func() tea.Msg {
 		select {
@@ -56,14 +54,12 @@ func (m *reaction) Init() tea.Cmd {
 	}
 }
 
-func (m *reaction) Update(msg tea.Msg) (tea.Model, tea.Cmd) {
+func (m *reaction) update(msg tea.Msg) tea.Cmd {
 	var pressed bool
 	switch msg := msg.(type) {
-	case tea.WindowSizeMsg:
-		m.width, m.height = msg.Width, msg.Height
 	case alarm:
 		if m.lit = !time.Now().Before(m.due); !m.lit { // a false start has put it off
-			return m, m.Init()
+			return m.wait()
 		}
 	case tea.MouseMsg:
 		pressed = msg.Action == tea.MouseActionPress && msg.Button == tea.MouseButtonLeft
@@ -75,12 +71,16 @@ func (m *reaction) Update(msg tea.Msg) (tea.Model, tea.Cmd) {
 		m.tooSoon, m.due = true, someTimeSoon()
 	case pressed && !m.shown.IsZero() || m.left:
 		m.took = time.Since(m.shown)
-		return m, tea.Quit
+		return tea.Quit
 	}
-	return m, nil
+	return nil
 }
 
 func (m *reaction) panel() string {
+	// The clock starts with the drawing, which may come a frame after the timer.
+	if m.lit && m.shown.IsZero() {
+		m.shown = time.Now()
+	}
 	box, word := dim, "Wait for it…"
 	if m.lit {
 		box, word = selected, "NOW!"
@@ -89,14 +89,4 @@ func (m *reaction) panel() string {
 	}
 	box = box.Width(questionWidth/2).Padding(3, 0).Align(lipgloss.Center)
 	return panel(m.title, box.Render(word), "", hints("Space, click", "react", "q", "leave"))
-}
-
-func (m *reaction) Backdrop(c *engine.Canvas) { m.behind(c, m.panel()) }
-
-func (m *reaction) View() string {
-	// The clock starts with the drawing, which may come a frame after the timer.
-	if m.lit && m.shown.IsZero() {
-		m.shown = time.Now()
-	}
-	return m.centre(m.panel())
 }

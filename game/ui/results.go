@@ -10,7 +10,6 @@ import (
 	tea "github.com/charmbracelet/bubbletea"
 	"github.com/charmbracelet/x/ansi"
 
-	"github.com/fruitninjas/fruitninjas/engine"
 	"github.com/fruitninjas/fruitninjas/game"
 	"github.com/fruitninjas/fruitninjas/game/netcode"
 	"github.com/fruitninjas/fruitninjas/game/view"
@@ -58,34 +57,29 @@ func FormatResult(r game.Result) string {
 // ResultsEntry is the menu's way to the results of the session's matches.
 func ResultsEntry() Entry {
 	return Entry{"Results", "How your matches have gone since you arrived", func(ctx context.Context, s *Session) error {
-		_, err := s.Terminal.Run(ctx, &results{page: page{scenery: &s.scenery}, all: s.Results, shown: len(s.Results) - 1})
-		return err
+		return s.show(ctx, &results{all: s.Results, shown: len(s.Results) - 1}, nil)
 	}}
 }
 
 type results struct {
-	page
 	all   []game.Result
 	shown int
 }
 
-func (*results) Init() tea.Cmd { return nil }
-
-func (m *results) Update(msg tea.Msg) (tea.Model, tea.Cmd) {
-	switch msg := msg.(type) {
-	case tea.WindowSizeMsg:
-		m.width, m.height = msg.Width, msg.Height
-	case tea.KeyMsg:
-		switch msg.String() {
-		case "left", "a", "h":
-			m.shown = max(m.shown-1, 0)
-		case "right", "d", "l":
-			m.shown = min(m.shown+1, len(m.all)-1)
-		case "q", "esc", "enter":
-			return m, tea.Quit
-		}
+func (m *results) update(msg tea.Msg) tea.Cmd {
+	pressed, ok := msg.(tea.KeyMsg)
+	if !ok {
+		return nil
 	}
-	return m, nil
+	switch pressed.String() {
+	case "left", "a", "h":
+		m.shown = max(m.shown-1, 0)
+	case "right", "d", "l":
+		m.shown = min(m.shown+1, len(m.all)-1)
+	case "q", "esc", "enter":
+		return tea.Quit
+	}
+	return nil
 }
 
 func (m *results) panel() string {
@@ -95,6 +89,3 @@ func (m *results) panel() string {
 	title := fmt.Sprintf("MATCH %d OF %d", m.shown+1, len(m.all))
 	return panel(title, append(standings(m.all[m.shown], true), "", hints("←→", "other matches", "q", "back"))...)
 }
-
-func (m *results) Backdrop(c *engine.Canvas) { m.behind(c, m.panel()) }
-func (m *results) View() string              { return m.centre(m.panel()) }

@@ -10,8 +10,6 @@ import (
 	tea "github.com/charmbracelet/bubbletea"
 	"github.com/charmbracelet/x/ansi"
 
-	"github.com/fruitninjas/fruitninjas/engine"
-	"github.com/fruitninjas/fruitninjas/engine/term"
 	"github.com/fruitninjas/fruitninjas/game"
 	"github.com/fruitninjas/fruitninjas/game/host"
 	"github.com/fruitninjas/fruitninjas/game/view"
@@ -42,7 +40,6 @@ type roomRow struct {
 }
 
 type roomList struct {
-	page
 	usual   roomAction
 	rows    []roomRow
 	chosen  string // by name, since rooms come and go under the cursor
@@ -52,7 +49,7 @@ type roomList struct {
 }
 
 // run shows the list until there is an action.
-func (m *roomList) run(ctx context.Context, t *term.Terminal, lobby *host.Lobby) error {
+func (m *roomList) run(ctx context.Context, s *Session, lobby *host.Lobby) error {
 	ctx, cancel := context.WithCancel(ctx)
 	defer cancel()
 	m.refresh = func(shown []roomRow) tea.Cmd {
@@ -73,23 +70,18 @@ func (m *roomList) run(ctx context.Context, t *term.Terminal, lobby *host.Lobby)
 	if i := slices.IndexFunc(m.rows, func(r roomRow) bool { return r.playing }); i >= 0 && m.usual == watchRoom && m.chosen == "" {
 		m.chosen = m.rows[i].name
 	}
-	_, err := t.Run(ctx, m)
-	return err
+	return s.show(ctx, m, m.refresh(m.rows))
 }
-
-func (m *roomList) Init() tea.Cmd { return m.refresh(m.rows) }
 
 func (m *roomList) cursor() int {
 	return max(slices.IndexFunc(m.rows, func(r roomRow) bool { return r.name == m.chosen }), 0)
 }
 
-func (m *roomList) Update(msg tea.Msg) (tea.Model, tea.Cmd) {
+func (m *roomList) update(msg tea.Msg) tea.Cmd {
 	switch msg := msg.(type) {
-	case tea.WindowSizeMsg:
-		m.width, m.height = msg.Width, msg.Height
 	case []roomRow:
 		m.rows = msg
-		return m, m.refresh(m.rows)
+		return m.refresh(m.rows)
 	case tea.KeyMsg:
 		actions := map[string]roomAction{"enter": m.usual, "v": watchRoom, "n": nameRoom, "c": createRoom, "q": leaveList, "esc": leaveList}
 		if m.problem = ""; len(m.rows) > 0 {
@@ -97,10 +89,10 @@ func (m *roomList) Update(msg tea.Msg) (tea.Model, tea.Cmd) {
 		}
 		if action, ok := actions[msg.String()]; ok {
 			m.action = action
-			return m, tea.Quit
+			return tea.Quit
 		}
 	}
-	return m, nil
+	return nil
 }
 
 func (m *roomList) panel() string {
@@ -131,9 +123,6 @@ func (m *roomList) panel() string {
 	}
 	return panel(title, append(lines, "", clip(chosen.players, listWidth), note, "", keys)...)
 }
-
-func (m *roomList) Backdrop(c *engine.Canvas) { m.behind(c, m.panel()) }
-func (m *roomList) View() string              { return m.centre(m.panel()) }
 
 func roomRows(listings []host.Listing) []roomRow {
 	rows := make([]roomRow, len(listings))

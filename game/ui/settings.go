@@ -33,7 +33,7 @@ func DefaultSettings(name string) Settings {
 func SettingsEntry() Entry {
 	return Entry{"Settings", "Your name, the mode, the lag, the techniques, bots and colours", func(ctx context.Context, s *Session) error {
 		name := s.Settings.Name
-		_, err := s.Terminal.Run(ctx, s.form("SETTINGS", &s.Settings))
+		err := s.show(ctx, s.form("SETTINGS", &s.Settings), nil)
 		if s.Settings.Name = game.CleanName(s.Settings.Name); s.Settings.Name == "" {
 			s.Settings.Name = name
 		}
@@ -48,7 +48,6 @@ type setting struct {
 }
 
 type settingsForm struct {
-	page
 	title     string
 	settings  *Settings
 	terminal  *term.Terminal
@@ -58,7 +57,7 @@ type settingsForm struct {
 
 // form returns a form that changes settings as it is filled in.
 func (s *Session) form(title string, settings *Settings) *settingsForm {
-	return &settingsForm{page: page{scenery: &s.scenery}, title: title, settings: settings, terminal: s.Terminal}
+	return &settingsForm{title: title, settings: settings, terminal: s.Terminal}
 }
 
 var (
@@ -107,29 +106,26 @@ func (m *settingsForm) rows() []setting {
 	return rows
 }
 
-func (*settingsForm) Init() tea.Cmd { return nil }
-
-func (m *settingsForm) Update(msg tea.Msg) (tea.Model, tea.Cmd) {
-	switch msg := msg.(type) {
-	case tea.WindowSizeMsg:
-		m.width, m.height = msg.Width, msg.Height
-	case tea.KeyMsg:
-		rows := m.rows()
-		change, name := rows[m.cursor].change, &m.settings.Name
-		switch key := msg.String(); {
-		case change == nil && edit(name, msg, game.MaxNameWidth):
-		case key == "esc", key == "q", key == "enter":
-			m.confirmed = key == "enter"
-			return m, tea.Quit
-		case change != nil && (key == "left" || key == "a" || key == "h"):
-			change(-1)
-		case change != nil && (key == "right" || key == "d" || key == "l" || key == " "):
-			change(1)
-		default:
-			m.cursor = moveCursor(m.cursor, len(rows), key)
-		}
+func (m *settingsForm) update(msg tea.Msg) tea.Cmd {
+	pressed, ok := msg.(tea.KeyMsg)
+	if !ok {
+		return nil
 	}
-	return m, nil
+	rows := m.rows()
+	change, name := rows[m.cursor].change, &m.settings.Name
+	switch key := pressed.String(); {
+	case change == nil && edit(name, pressed, game.MaxNameWidth):
+	case key == "esc", key == "q", key == "enter":
+		m.confirmed = key == "enter"
+		return tea.Quit
+	case change != nil && (key == "left" || key == "a" || key == "h"):
+		change(-1)
+	case change != nil && (key == "right" || key == "d" || key == "l" || key == " "):
+		change(1)
+	default:
+		m.cursor = moveCursor(m.cursor, len(rows), key)
+	}
+	return nil
 }
 
 func (m *settingsForm) panel() string {
@@ -152,6 +148,3 @@ func (m *settingsForm) panel() string {
 	columns := lipgloss.JoinHorizontal(lipgloss.Top, lipgloss.JoinVertical(lipgloss.Left, left...), "     ", lipgloss.JoinVertical(lipgloss.Left, right...))
 	return panel(m.title, columns, "", rows[m.cursor].about, "", hints("↑↓", "choose", "←→", "change", "Enter", "done", "Esc", "back"))
 }
-
-func (m *settingsForm) Backdrop(c *engine.Canvas) { m.behind(c, m.panel()) }
-func (m *settingsForm) View() string              { return m.centre(m.panel()) }

@@ -73,35 +73,3 @@ func (k card) draw(c *engine.Canvas) {
 		}
 	}
 }
-
-// A page is the part that the Bubble Tea models share: the scenery, with a
-// panel in the middle.
-type page struct {
-	scenery       *view.Scenery
-	width, height int
-}
-
-func (p *page) holds(panel string) bool {
-	width, height := lipgloss.Size(panel)
-	return width <= p.width && height <= p.height || p.roomy()
-}
-
-func (p *page) roomy() bool { return p.width >= game.FieldWidth && p.height >= game.FieldHeight }
-
-func (p *page) centre(panel string) string {
-	if !p.holds(panel) {
-		return ""
-	}
-	return lipgloss.Place(p.width, p.height, lipgloss.Center, lipgloss.Center, panel)
-}
-
-// behind draws what lies behind a centred panel.
-func (p *page) behind(c *engine.Canvas, panel string) {
-	if !p.holds(panel) {
-		view.DrawTooSmall(c)
-		return
-	}
-	p.scenery.Draw(c)
-	width, height := lipgloss.Size(panel)
-	c.Fill(max(p.width-width, 0)/2, max(p.height-height, 0)/2, width, height, paper)
-}

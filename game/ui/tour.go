@@ -46,7 +46,7 @@ func TourEntry() Entry {
 	return Entry{"Tour", "90 seconds: feel what lag does, and what netcode does about it", func(ctx context.Context, s *Session) error {
 		chart, err := s.tour(ctx)
 		if err == nil && len(chart.rounds) > 0 {
-			_, err = s.Terminal.Run(ctx, chart)
+			err = s.show(ctx, chart, nil)
 		}
 		return err
 	}}
@@ -54,7 +54,7 @@ func TourEntry() Entry {
 
 // tour plays the steps that this build can, until the player leaves one.
 func (s *Session) tour(ctx context.Context) (*tourChart, error) {
-	chart := &tourChart{page: page{scenery: &s.scenery}}
+	chart := new(tourChart)
 	seed := freshSeed() // the same fruit in every step, so that only the netcode differs
 	for i, step := range tourSteps {
 		if step.netcode.Check() != nil {
@@ -83,22 +83,18 @@ type tourRound struct {
 
 // A tourChart shows how much of the fruit the player sliced in each step.
 type tourChart struct {
-	page
 	rounds []tourRound
 }
 
-func (*tourChart) Init() tea.Cmd { return nil }
-
-func (m *tourChart) Update(msg tea.Msg) (tea.Model, tea.Cmd) {
-	switch msg := msg.(type) {
-	case tea.WindowSizeMsg:
-		m.width, m.height = msg.Width, msg.Height
-	case tea.KeyMsg:
-		if key := msg.String(); key == "enter" || key == "q" || key == "esc" {
-			return m, tea.Quit
-		}
+func (m *tourChart) update(msg tea.Msg) tea.Cmd {
+	pressed, ok := msg.(tea.KeyMsg)
+	if !ok {
+		return nil
 	}
-	return m, nil
+	if key := pressed.String(); key == "enter" || key == "q" || key == "esc" {
+		return tea.Quit
+	}
+	return nil
 }
 
 func (m *tourChart) panel() string {
@@ -119,6 +115,3 @@ func (m *tourChart) panel() string {
 	}
 	return panel("YOUR TOUR", append(lines, "", hints("Enter", "back to the menu"))...)
 }
-
-func (m *tourChart) Backdrop(c *engine.Canvas) { m.behind(c, m.panel()) }
-func (m *tourChart) View() string              { return m.centre(m.panel()) }
