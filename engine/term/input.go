@@ -69,7 +69,7 @@ func (t *Terminal) decode(chunks <-chan []byte, keyRate int) {
 func newDecoder(send func(tea.Msg)) *filter {
 	decoded := make(chan tcell.Event, 4) // a token makes at most one
 	parser := tcell.NewInputProcessor(decoded)
-	parser.SetSize(MaxWidth, MaxHeight)
+	parser.SetSize(maxWidth, maxHeight)
 	<-decoded // it reports the size back once it has taken it
 
 	var held tcell.ButtonMask

@@ -31,8 +31,8 @@ func init() {
 // The largest size that is used, since a remote terminal may claim any. A
 // larger window is left partly empty.
 const (
-	MaxWidth  = 480
-	MaxHeight = 135
+	maxWidth  = 480
+	maxHeight = 135
 )
 
 // ErrClosed means that the user has gone: they pressed Ctrl-C, or hung up.
@@ -43,7 +43,7 @@ type Config struct {
 	Term          string // its TERM
 	Display       engine.Display
 	Width, Height int
-	// MaxWidth and MaxHeight, if set, lower the constants of those names.
+	// MaxWidth and MaxHeight, if set, lower the largest size that is used from 480×135.
 	MaxWidth, MaxHeight int
 	// KeyRate, if set, is how many keys a second are read. Two seconds' worth
 	// may come at once. The rest are dropped, except for Ctrl-C.
@@ -123,7 +123,7 @@ func open(conn io.ReadWriter, tty *modeTTY, cfg Config) (*Terminal, error) {
 		dirty:   make(chan struct{}, 1),
 		stop:    make(chan struct{}),
 		faults:  make(chan string, 2),
-		limit:   tea.WindowSizeMsg{Width: min(cmp.Or(cfg.MaxWidth, MaxWidth), MaxWidth), Height: min(cmp.Or(cfg.MaxHeight, MaxHeight), MaxHeight)},
+		limit:   tea.WindowSizeMsg{Width: min(cmp.Or(cfg.MaxWidth, maxWidth), maxWidth), Height: min(cmp.Or(cfg.MaxHeight, maxHeight), maxHeight)},
 		width:   cfg.Width,
 		height:  cfg.Height,
 	}

@@ -122,7 +122,7 @@ func TestHostEnvironmentPlaysNoPart(t *testing.T) {
 		t.Errorf("the text is %x, want red", fg)
 	}
 	terminal.Resize(1<<30, 1<<30)
-	screen.WaitFor(fmt.Sprintf("%dx%d", MaxWidth, MaxHeight))
+	screen.WaitFor(fmt.Sprintf("%dx%d", maxWidth, maxHeight))
 	screen.Type("\x03")
 	if err := <-done; !errors.Is(err, ErrClosed) {
 		t.Errorf("Ctrl-C gave %v", err)

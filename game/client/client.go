@@ -22,14 +22,13 @@ import (
 
 // Config describes a Client. The zero value is a nameless player.
 type Config struct {
-	Name    string
-	Room    string
-	Bot     bool
-	Watch   bool
-	Without netcode.Set // techniques not to offer, though this build has them
-	Link    netmgr.Link // conditions that the client imposes on itself
-	Seed    game.Seed   // for those conditions
-	Port    *wire.Port  // nil for a new one
+	Name  string
+	Room  string
+	Bot   bool
+	Watch bool
+	Link  netmgr.Link // conditions that the client imposes on itself
+	Seed  game.Seed   // for those conditions
+	Port  *wire.Port  // nil for a new one
 }
 
 // A Client is one connection to a room. It belongs to one goroutine.
@@ -37,7 +36,6 @@ type Client struct {
 	port   *wire.Port
 	conn   *netmgr.Conn
 	socket netmgr.Socket
-	has    netcode.Set
 	now    time.Duration
 	loop   engine.Loop
 	world  *engine.World // carries input and messages to their handlers
@@ -66,7 +64,7 @@ type Client struct {
 // New returns a client that has said hello on conn.
 func New(now time.Duration, conn *netmgr.Conn, config Config) *Client {
 	c := &Client{
-		port: config.Port, conn: conn, has: netcode.Built() &^ config.Without, now: now,
+		port: config.Port, conn: conn, now: now,
 		seat: game.Nobody, world: engine.NewWorld(game.Field(), -1),
 	}
 	if c.port == nil {
@@ -85,7 +83,7 @@ func New(now time.Duration, conn *netmgr.Conn, config Config) *Client {
 
 	c.send(&wire.Hello{
 		Version: wire.Version, Name: config.Name, Room: config.Room,
-		Has: c.has, Bot: config.Bot, Watch: config.Watch,
+		Has: netcode.Built(), Bot: config.Bot, Watch: config.Watch,
 	})
 	c.port.Flush(now)
 	return c

@@ -112,7 +112,7 @@ func (c *Client) follow(msg wire.Message) {
 			}
 		}
 	case *wire.Techniques:
-		c.adopt(msg.Netcode.Common(c.has))
+		c.adopt(msg.Netcode.Common(netcode.Built()))
 	case *wire.Delay:
 		m.delay = *msg
 	case *wire.Snapshot:

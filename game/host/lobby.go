@@ -132,7 +132,7 @@ func (l *Lobby) Quick(wish Wish) (*netmgr.Conn, error) {
 	config := l.configure(wish)
 	config.Bots = config.Bots[:min(wish.Bots, l.spareBots())]
 	config.Seats, config.Quorum = min(quickSeats+len(config.Bots), game.MaxPlayers), min(1+len(config.Bots), 2)
-	config.BotWait = quickWait
+	config.botWait = quickWait
 	var name string
 	for n := l.opened + 1; name == "" || l.find(name) != nil; n++ {
 		name = fmt.Sprint("quick-", n)
@@ -166,7 +166,7 @@ func (l *Lobby) AddBot(name string, skill bot.Skill) error {
 		return errors.New("the host decides who plays here")
 	case l.spareBots() == 0:
 		return l.noBots()
-	case !room.AddBot(skill):
+	case !room.tryBot(skill):
 		return errors.New("the room is full")
 	default:
 		room.bots++

@@ -33,9 +33,9 @@ type Config struct {
 	// Bots make up the quorum, once people have taken the other seats, and
 	// leave when the people do.
 	Bots []bot.Skill
-	// BotWait is how long they first leave those seats open to more people.
-	BotWait time.Duration
 
+	// botWait is how long they first leave those seats open to more people.
+	botWait   time.Duration
 	transient bool // close when the last connection has gone
 }
 
@@ -99,8 +99,8 @@ func (r *Room) Connect() *netmgr.Conn {
 	return near
 }
 
-// AddBot seats a bot, as a client like any other, or reports false if the room is full.
-func (r *Room) AddBot(skill bot.Skill) (seated bool) {
+// tryBot seats a bot, as a client like any other, or reports false if the room is full.
+func (r *Room) tryBot(skill bot.Skill) (seated bool) {
 	r.Do(func(room *server.Room) {
 		if seated = len(room.Status().Roster.Members) < r.config.Seats; seated {
 			r.addBot(Now(), skill)
@@ -208,7 +208,7 @@ func (r *Room) seatBots(now time.Duration) {
 	case r.botsCame, people < wanted, people >= quorum, r.closeBy != netmgr.Never:
 		r.botsDue = netmgr.Never
 	default:
-		if r.botsDue = min(r.botsDue, now+r.config.BotWait); now < r.botsDue {
+		if r.botsDue = min(r.botsDue, now+r.config.botWait); now < r.botsDue {
 			return
 		}
 		for _, skill := range r.config.Bots {

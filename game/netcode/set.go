@@ -71,7 +71,7 @@ func Parse(list string) (Set, error) {
 
 // Check reports why s cannot be used, if it cannot.
 func (s Set) Check() error {
-	for t := range (s &^ Built()).All() {
+	for t := range (s &^ Built()).each() {
 		return fmt.Errorf("%v is not in this build, which was made with the tag %s", t, tagWithout(t))
 	}
 	for _, r := range rivals {
@@ -125,8 +125,8 @@ func (s Set) Toggle(t Set) Set {
 	return s
 }
 
-// All yields the techniques of s one at a time.
-func (s Set) All() iter.Seq[Set] {
+// each yields the techniques of s one at a time.
+func (s Set) each() iter.Seq[Set] {
 	return func(yield func(Set) bool) {
 		for t := Sword; t <= Fair; t <<= 1 {
 			if s&t != 0 && !yield(t) {

@@ -40,7 +40,7 @@ func TestTogglingAndAgreeingNeverGiveARefusedSet(t *testing.T) {
 		if s.Check() != nil {
 			continue
 		}
-		for one := range Built().All() {
+		for one := range Built().each() {
 			if got := s.Toggle(one); got.Check() != nil {
 				t.Errorf("toggling %v in %v gave %v", one, s, got)
 			}

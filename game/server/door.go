@@ -138,7 +138,7 @@ func (r *Room) admit(m *member) {
 	switch {
 	case r.match == nil:
 	case m.hello.Watch:
-		r.match.Greet(func(msg wire.Message) { r.port.Send(r.now, m.socket, msg) })
+		r.match.greet(func(msg wire.Message) { r.port.Send(r.now, m.socket, msg) })
 	default:
 		r.enter(m)
 	}

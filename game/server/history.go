@@ -41,7 +41,7 @@ func (r *Recording) Rerun() *History {
 	m := NewMatch(r.Setup, func(game.Seats, wire.Message) {})
 	m.history = new(History)
 	r.Feed(m, 0, r.End)
-	m.history.Result = m.Result()
+	m.history.Result = m.result()
 	return m.history
 }
 
@@ -66,8 +66,8 @@ func (m *Match) noteStates() {
 	}
 }
 
-// Result returns how the match stands.
-func (m *Match) Result() game.Result {
+// result returns how the match stands.
+func (m *Match) result() game.Result {
 	r := game.Result{
 		Seed: m.setup.Seed, Mode: m.setup.Rules.Mode, Ticks: min(max(m.tick, 0), m.setup.Rules.Length),
 		Fruit: m.sliced + m.missed, Missed: m.missed, Finished: m.finished, Checksum: m.checksum,

@@ -54,11 +54,11 @@ func (r *Recording) Feed(m *Match, next int, now time.Duration) int {
 		for next < len(r.Inputs) && r.Inputs[next].At == r.Inputs[first].At {
 			next++
 		}
-		m.Advance(r.Inputs[first].At, r.Inputs[first:next])
+		m.advance(r.Inputs[first].At, r.Inputs[first:next])
 	}
-	m.Advance(now, nil)
+	m.advance(now, nil)
 	if now == r.End {
-		m.Abort()
+		m.abort()
 	}
 	return next
 }

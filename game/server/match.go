@@ -63,9 +63,9 @@ func NewMatch(setup Setup, send func(to game.Seats, m wire.Message)) *Match {
 // StartTime returns what the match clock reads as the countdown begins.
 func StartTime() time.Duration { return (-game.Countdown).Duration() }
 
-// Advance brings the match up to now on the match clock, with the inputs that
+// advance brings the match up to now on the match clock, with the inputs that
 // arrive at that moment. How often it is called with none makes no difference.
-func (m *Match) Advance(now time.Duration, inputs []Input) {
+func (m *Match) advance(now time.Duration, inputs []Input) {
 	for m.started && !m.over && m.Deadline() < now {
 		m.moment(m.Deadline(), nil)
 	}
@@ -91,11 +91,11 @@ func (m *Match) Deadline() time.Duration {
 // Over reports whether the match has ended.
 func (m *Match) Over() bool { return m.over }
 
-// Abort ends the match where it stands, unless it has ended already.
-func (m *Match) Abort() {
+// abort ends the match where it stands, unless it has ended already.
+func (m *Match) abort() {
 	if !m.over {
 		m.over = true
-		m.send(m.everyone(), &wire.Over{Result: m.Result()})
+		m.send(m.everyone(), &wire.Over{Result: m.result()})
 	}
 }
 
@@ -126,7 +126,7 @@ func (m *Match) moment(now time.Duration, inputs []Input) {
 		m.noteStates()
 	}
 	if m.finished = m.allSettled(); m.finished || m.seats == 0 {
-		m.Abort()
+		m.abort()
 	}
 }
 
@@ -135,7 +135,7 @@ func (m *Match) start() {
 	if m.plan = m.setup.Placed; len(m.plan) == 0 {
 		m.plan = game.Plan(m.setup.Rules, m.setup.Seed, m.seats)
 	}
-	m.Greet(func(msg wire.Message) { m.send(watchers, msg) })
+	m.greet(func(msg wire.Message) { m.send(watchers, msg) })
 }
 
 // announce sends the fruit that is due. Under fair that is ahead of its launch,

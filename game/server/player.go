@@ -80,7 +80,7 @@ func (m *Match) join(seat game.Seat, profile *Profile) {
 
 	m.send(m.everyone(), m.standings())
 	m.seats = m.seats.With(seat)
-	m.Greet(func(msg wire.Message) { m.send(only(seat), msg) })
+	m.greet(func(msg wire.Message) { m.send(only(seat), msg) })
 	m.send(only(seat), &wire.Techniques{Netcode: p.Netcode})
 }
 

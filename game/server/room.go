@@ -100,7 +100,7 @@ func (r *Room) Close(now time.Duration, reason string) {
 		r.advance()
 	}
 	if r.match != nil {
-		r.match.Abort()
+		r.match.abort()
 		r.finish()
 	}
 	for len(r.members) > 0 {
@@ -219,7 +219,7 @@ func (r *Room) advance() {
 	if r.config.OnOver != nil {
 		r.recording.Inputs = append(r.recording.Inputs, r.inputs...)
 	}
-	r.match.Advance(r.clock, r.inputs)
+	r.match.advance(r.clock, r.inputs)
 	r.inputs = r.inputs[:0]
 	for m := range r.seated() {
 		r.match.ShowGhost(m.seat, m.ghosts)
@@ -231,7 +231,7 @@ func (r *Room) advance() {
 
 func (r *Room) finish() {
 	rec := r.recording
-	rec.End, rec.Result = r.clock, r.match.Result()
+	rec.End, rec.Result = r.clock, r.match.result()
 	r.match, r.recording = nil, nil
 	r.config.Setup.Seed++
 	for _, p := range rec.Result.Players {

@@ -31,8 +31,8 @@ func (m *Match) audience(news game.News, p *player) game.Seats {
 	return netcode.SwordAudience(news, p.seat, m.seats)&m.seats | watchers
 }
 
-// Greet sends all that a newcomer needs to follow the match from here.
-func (m *Match) Greet(send func(wire.Message)) {
+// greet sends all that a newcomer needs to follow the match from here.
+func (m *Match) greet(send func(wire.Message)) {
 	send(&wire.Start{Rules: m.setup.Rules, Tick: m.tick})
 	send(m.standings())
 	for o := range m.world.Objects() {

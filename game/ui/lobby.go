@@ -46,7 +46,7 @@ func (g guest) quickMatch(ctx context.Context, _ *Session) error {
 		}
 		again = false
 		var content time.Duration // when the player was last not kept waiting
-		_, err = g.Play(ctx, conn, PlayOptions{Direct: func(now time.Duration, c *client.Client) (string, bool) {
+		_, err = g.Play(ctx, conn, PlayOptions{direct: func(now time.Duration, c *client.Client) (string, bool) {
 			if c.Phase() != client.Over || !ready(c.Scene(now)) {
 				content = now
 			}
@@ -110,7 +110,7 @@ func (g guest) create(ctx context.Context) error {
 }
 
 func (g guest) enter(ctx context.Context, conn *netmgr.Conn, name string, watch bool) error {
-	options := PlayOptions{Client: client.Config{Room: name, Watch: watch}, Direct: hurry()}
+	options := PlayOptions{Client: client.Config{Room: name, Watch: watch}, direct: hurry()}
 	if !watch && name != host.MainRoom {
 		options.addBot = func() error { return g.lobby.AddBot(name, g.Settings.Skill) }
 	}

@@ -24,10 +24,10 @@ type PlayOptions struct {
 	// Blind hides the techniques, the lagometer, the ghosts and tuning.
 	Blind    bool
 	HidePing bool
-	// Direct, if set, is called before each frame. It may watch or tune the
-	// client. It returns a caption to show, and whether to leave.
-	Direct func(now time.Duration, c *client.Client) (caption string, leave bool)
 
+	// direct, if set, is called before each frame. It may watch or tune the
+	// client. It returns a caption to show, and whether to leave.
+	direct func(now time.Duration, c *client.Client) (caption string, leave bool)
 	addBot func() error // nil where the player may not
 }
 
@@ -141,9 +141,9 @@ func (p *play) handle(msg tea.Msg) {
 
 func (p *play) draw(now time.Duration) {
 	options := view.Options{Hint: "? keys", HidePing: p.options.HidePing, HideTechniques: p.options.Blind}
-	if p.options.Direct != nil {
+	if p.options.direct != nil {
 		var leave bool
-		if options.Caption, leave = p.options.Direct(now, p.client); leave {
+		if options.Caption, leave = p.options.direct(now, p.client); leave {
 			p.leaving = true
 		}
 	}

@@ -57,7 +57,7 @@ func FormatResult(r game.Result) string {
 // ResultsEntry is the menu's way to the results of the session's matches.
 func ResultsEntry() Entry {
 	return Entry{"Results", "How your matches have gone since you arrived", func(ctx context.Context, s *Session) error {
-		return s.show(ctx, &results{all: s.Results, shown: len(s.Results) - 1}, nil)
+		return s.show(ctx, &results{all: s.played, shown: len(s.played) - 1}, nil)
 	}}
 }
 

@@ -29,11 +29,11 @@ type Session struct {
 	// SSHRoundTrip, which is nil for a local player, returns the real round
 	// trip to the terminal. It adds to the ping, and no technique can hide it.
 	SSHRoundTrip func() time.Duration
-	Results      []game.Result // of the matches so far, oldest first
 
+	played  []game.Result // the matches so far, oldest first
 	scenery view.Scenery
 }
 
 func (s *Session) record(r game.Result) {
-	s.Results = append(s.Results[max(len(s.Results)+1-maxResults, 0):], r)
+	s.played = append(s.played[max(len(s.played)+1-maxResults, 0):], r)
 }

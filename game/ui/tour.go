@@ -66,7 +66,7 @@ func (s *Session) tour(ctx context.Context) (*tourChart, error) {
 		config.Treatments[0].Link.Latency = step.lag
 		caption := fmt.Sprintf("%d/%d  %s", i+1, len(tourSteps), step.line)
 		result, err := s.playOwn(ctx, config, PlayOptions{
-			Once: true, Direct: func(time.Duration, *client.Client) (string, bool) { return caption, false },
+			Once: true, direct: func(time.Duration, *client.Client) (string, bool) { return caption, false },
 		})
 		if err != nil || result == nil || !result.Finished {
 			return chart, err

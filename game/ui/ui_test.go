@@ -99,7 +99,7 @@ func TestKeysTuneTheMatch(t *testing.T) {
 func TestBlindPlayGivesNothingAway(t *testing.T) {
 	screen, _ := visit(t, func(s *Session) error {
 		_, err := s.PlaySolo(t.Context(), s.Settings.Room(), PlayOptions{Blind: true, HidePing: true,
-			Direct: func(_ time.Duration, c *client.Client) (string, bool) {
+			direct: func(_ time.Duration, c *client.Client) (string, bool) {
 				if tuning, _ := c.Tuning(); tuning.Link.Latency != 0 {
 					t.Error("a key tuned the room")
 				}
@@ -133,8 +133,8 @@ func TestWaitingRoomAndDismissal(t *testing.T) {
 	screen.WaitFor("Waiting for the others")
 	screen.WaitFor("not yours to change")
 	room.Close("closing time")
-	if s, err := end(); err == nil || err.Error() != "closing time" || len(s.Results) != 0 {
-		t.Errorf("got %v, and results %v", err, s.Results)
+	if s, err := end(); err == nil || err.Error() != "closing time" || len(s.played) != 0 {
+		t.Errorf("got %v, and results %v", err, s.played)
 	}
 }
 

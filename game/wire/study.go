@@ -18,7 +18,7 @@ import (
 // The limits of a study's messages, in bytes and in options.
 const (
 	MaxPromptText = 8000
-	MaxLabel      = 200
+	maxLabel      = 200
 	MaxOptions    = 12
 	MaxAnswer     = 4000
 )
@@ -54,9 +54,9 @@ func (*Prompt) kind() Kind { return KindPrompt }
 func (m *Prompt) fields(c *coder) {
 	unsigned(c, &m.Serial, maxCount)
 	unsigned(c, &m.Form, FormReaction)
-	c.text(&m.Title, MaxLabel)
+	c.text(&m.Title, maxLabel)
 	c.lines(&m.Text, MaxPromptText)
-	list(c, &m.Options, MaxOptions, func(c *coder, option *string) { c.text(option, MaxLabel) })
+	list(c, &m.Options, MaxOptions, func(c *coder, option *string) { c.text(option, maxLabel) })
 	c.require(m.Form != FormChoice || len(m.Options) > 0)
 	signed(c, &m.Min, math.MaxInt32)
 	signed(c, &m.Max, math.MaxInt32)

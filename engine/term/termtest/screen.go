@@ -26,10 +26,9 @@ type Screen struct {
 	input   io.Writer
 	changed chan struct{}
 
-	mu      sync.Mutex
-	emu     *vt.Emulator
-	modes   map[ansi.Mode]bool
-	written int
+	mu    sync.Mutex
+	emu   *vt.Emulator
+	modes map[ansi.Mode]bool
 }
 
 // NewScreen returns a blank terminal whose keys and mouse go to input. Like the
@@ -49,19 +48,11 @@ func NewScreen(tb testing.TB, width, height int, input io.Writer) *Screen {
 func (s *Screen) Write(output []byte) (int, error) {
 	s.mu.Lock()
 	defer s.mu.Unlock()
-	s.written += len(output)
 	select {
 	case s.changed <- struct{}{}:
 	default:
 	}
 	return s.emu.Write(output)
-}
-
-// Written returns the number of bytes that the program has written.
-func (s *Screen) Written() int {
-	s.mu.Lock()
-	defer s.mu.Unlock()
-	return s.written
 }
 
 // Type sends keys. Those that a program has left too soon to read are dropped.

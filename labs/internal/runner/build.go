@@ -42,9 +42,9 @@ func (t Tree) Build(ctx context.Context, files map[string][]byte) (*Runner, erro
 	return r, nil
 }
 
-// Env returns the environment in which the go command builds a tree for this
+// goEnv returns the environment in which the go command builds a tree for this
 // machine, whatever the user's settings.
-func Env() []string {
+func goEnv() []string {
 	return append(os.Environ(), "GOFLAGS=-buildvcs=false", "GOWORK=off", "CGO_ENABLED=0",
 		"GOOS="+runtime.GOOS, "GOARCH="+runtime.GOARCH)
 }
@@ -61,7 +61,7 @@ func (r *Runner) compile(ctx context.Context, files map[string][]byte) error {
 			"-gcflags", module + "/...=-N -l -dwarf=false", "-ldflags", "-s -w", "./" + Headless,
 		},
 		dir:    r.tree.Dir,
-		env:    append(Env(), "GOTMPDIR="+r.dir, "PWD="+r.tree.Dir, "GOGC=400"),
+		env:    append(goEnv(), "GOTMPDIR="+r.dir, "PWD="+r.tree.Dir, "GOGC=400"),
 		limits: buildLimits,
 	}
 	end, err := p.run(ctx)

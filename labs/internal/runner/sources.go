@@ -21,7 +21,7 @@ func (t Tree) Sources(ctx context.Context, programs ...string) ([]string, error)
 		list.Args = append(list.Args, "./"+program)
 	}
 	var stderr bytes.Buffer
-	list.Dir, list.Env, list.Stderr = t.Dir, Env(), &stderr
+	list.Dir, list.Env, list.Stderr = t.Dir, goEnv(), &stderr
 	out, err := list.Output()
 	if err != nil {
 		return nil, fmt.Errorf("cannot list the source: %w: %s", err, bytes.TrimSpace(stderr.Bytes()))

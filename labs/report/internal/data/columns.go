@@ -168,7 +168,7 @@ func (c *spec) read(records []record) (empty, filled int, err error) {
 				err = fmt.Errorf("longer than the limit of %d bytes", maxNameBytes)
 			}
 		case c.form == prose:
-			c.texts[row] = Clean(sheet.Text(cell))
+			c.texts[row] = clean(sheet.Text(cell))
 		case c.form == yesNo:
 			var yes bool
 			if yes, err = sheet.Bool(cell); yes {

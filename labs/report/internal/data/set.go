@@ -165,9 +165,9 @@ func Split[T any, K comparable](items []T, key func(T) K) ([]K, map[K][]T) {
 
 var colourCode = regexp.MustCompile(`\x1b\[[0-9;]*m`)
 
-// Clean takes out of a user's text whatever would steer a terminal, reorder a
+// clean takes out of a user's text whatever would steer a terminal, reorder a
 // line or be illegal in XML. Line breaks stay.
-func Clean(text string) string {
+func clean(text string) string {
 	if strings.Contains(text, "\x1b") {
 		text = colourCode.ReplaceAllString(text, "")
 	}
@@ -184,5 +184,5 @@ func Clean(text string) string {
 	}, text)
 }
 
-// OneLine is Clean for a name, which also loses its line breaks and spare spaces.
-func OneLine(text string) string { return strings.Join(strings.Fields(Clean(text)), " ") }
+// OneLine is clean for a name, which also loses its line breaks and spare spaces.
+func OneLine(text string) string { return strings.Join(strings.Fields(clean(text)), " ") }
