@@ -42,23 +42,7 @@ func (p *painter) paint(next *engine.Canvas, garbled bool) []byte {
 		p.out, p.pen, p.y = append(p.out, "\x1b[m\x1b[2J"...), pen{}, -1
 	}
 	for y := range height {
-		was, row := p.shown.Row(y), next.Row(y)
-		// In some fonts a half block spills into the next cell, and would leave
-		// a sliver there when it goes. So that cell is drawn again too.
-		spilt := false
-		for x := range row {
-			g, old := &row[x], &was[x]
-			changed := !same(g, old)
-			if !changed && !spilt {
-				continue
-			}
-			if !g.Tail {
-				p.moveTo(x, y)
-				p.glyph(g)
-			}
-			spilt = changed && old.Text == "" && old.Fg != old.Bg
-			*old = *g
-		}
+		p.row(y, next.Row(y))
 	}
 	if len(p.out) == empty {
 		return nil
@@ -68,6 +52,32 @@ func (p *painter) paint(next *engine.Canvas, garbled bool) []byte {
 	}
 	return p.out
 }
+
+// row draws what has changed in a row. In some fonts a half block spills into the
+// cells beside it, and would leave slivers when it goes, so those are drawn again too.
+func (p *painter) row(y int, row []engine.Glyph) {
+	was, drawn, spilt := p.shown.Row(y), -1, false
+	for x := range row {
+		g, old := &row[x], &was[x]
+		if !spilt && same(g, old) {
+			continue
+		}
+		if spilt = halved(old) && !halved(g); spilt && drawn != x-1 {
+			p.cell(x-1, y, &row[x-1])
+		}
+		p.cell(x, y, g)
+		*old, drawn = *g, x
+	}
+}
+
+func (p *painter) cell(x, y int, g *engine.Glyph) {
+	if !g.Tail {
+		p.moveTo(x, y)
+		p.glyph(g)
+	}
+}
+
+func halved(g *engine.Glyph) bool { return g.Text == "" && g.Fg != g.Bg }
 
 // same is *a == *b, but much quicker for the usual cell, which has no text.
 func same(a, b *engine.Glyph) bool {

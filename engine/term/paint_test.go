@@ -96,13 +96,14 @@ func TestDetect(t *testing.T) {
 	}
 }
 
-func TestCellAfterAHalfBlockIsDrawnAgain(t *testing.T) {
-	c, p := engine.NewCanvas(4, 1), new(painter)
-	c.SetPixel(0, 1, engine.RGB(0xff0000))
-	c.Text(1, 0, "ab", engine.Pen{})
+func TestCellsBesideAHalfBlockAreDrawnAgainWhenItGoes(t *testing.T) {
+	c, p := engine.NewCanvas(5, 1), new(painter)
+	c.Text(0, 0, "ab", engine.Pen{})
+	c.SetPixel(2, 1, engine.RGB(0xff0000))
+	c.Text(3, 0, "cd", engine.Pen{})
 	p.paint(c, false)
-	c.SetPixel(0, 1, 0)
-	if out := string(p.paint(c, false)); !strings.HasSuffix(out, " a") {
+	c.SetPixel(2, 1, 0)
+	if out := string(p.paint(c, false)); !strings.HasSuffix(out, "Hb c") {
 		t.Errorf("got %q", out)
 	}
 }

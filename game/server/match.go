@@ -49,7 +49,7 @@ type Match struct {
 	out            outgoing
 }
 
-// NewMatch returns a match whose first Advance must seat its players. It sends
+// NewMatch returns a match whose first inputs must seat its players. It sends
 // through send, where the seat game.Nobody stands for the watchers, and the
 // message is valid only during the call.
 func NewMatch(setup Setup, send func(to game.Seats, m wire.Message)) *Match {

@@ -103,13 +103,15 @@ func (v *View) stain(seed int, at engine.Vec, juice engine.Colour) {
 		x, y := c.PixelAt(at)
 		radius, _ := c.PixelAt(engine.V(4, 0))
 		wet := min(3*int(o.Path.Start+life-v.world.Tick()), life) * radius * radius / life
-		colour := deepen(juice)
-		if c.Display.Depth == engine.TrueColour { // with fewer, anything darker is grey
-			colour = colour.Mix(engine.RGB(0x30244c), 1, 2)
+		// With fewer colours anything darker is grey. A stain that bright is only
+		// specks, or it would pass for a fruit.
+		colour, thinning := deepen(juice), 3
+		if c.Display.Depth == engine.TrueColour {
+			colour, thinning = colour.Mix(engine.RGB(0x30244c), 1, 2), 1
 		}
 		for dy := -radius; dy <= radius; dy++ {
 			for dx := -radius; dx <= radius; dx++ {
-				if (dx*dx+dy*dy)*(2+scatter(seed+dx, dy)%6) < 2*wet {
+				if (dx*dx+dy*dy)*(2+scatter(seed+dx, dy)%6) < 2*wet && scatter(dx, seed+dy)%thinning == 0 {
 					c.SetPixel(x+dx, y+dy, colour)
 				}
 			}
