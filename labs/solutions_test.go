@@ -59,6 +59,7 @@ var mistakes = []mistake{
 	{"fruit/straight", "arcs", "straight line"},
 
 	{"interpolate/no-blend", "blends", "two positions blended"},
+	{"interpolate/no-delay", "blends", "look Delay back"},
 	{"interpolate/no-delay", "delay", "look Delay back"},
 	{"interpolate/extrapolates", "holds", "extrapolated"},
 	{"interpolate/even-spacing", "gaps", "real times"},
@@ -73,6 +74,8 @@ var mistakes = []mistake{
 	{"rewind/no-limit", "limit", "limit enforced"},
 	{"rewind/future", "future", "kept to now"},
 	{"rewind/backwards", "sudden", "before an earlier answer"},
+	{"rewind/unforgiving", "sudden", "starts the count again"},
+	{"rewind/from-zero", "countdown", "as if it had answered 0"},
 	{"rewind/no-grace", "sudden", "before Grace has passed"},
 
 	{"time-delay/half", "evens", "all of the difference"},

@@ -115,8 +115,9 @@ func (r Result) feedback(byHand []handColumn) string {
 	}
 	for _, m := range r.Labs {
 		if len(m.script) > 0 {
-			fmt.Fprintf(&b, "\n== To watch the first failure in %s\nSave these lines as %[1]s.toml, and run: go run ./cmd/ninjas sim %[1]s.toml --watch\n\n%s",
-				m.Name, indent("    ", string(m.script)))
+			watch := m.checks != nil // a session that never ends can only be repeated
+			fmt.Fprintf(&b, "\n== To %s the first failure in %s\nSave these lines as %[2]s.toml, and run: %s sim %[2]s.toml%[4]s\n\n%s",
+				either(watch, "watch", "repeat"), m.Name, labs.Command, either(watch, " --watch", ""), indent("    ", string(m.script)))
 		}
 	}
 	return b.String()

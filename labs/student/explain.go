@@ -62,7 +62,7 @@ func (w *Work) Explain(s Status) string {
 	if first.Timeline != "" {
 		b.WriteString("\n" + first.Timeline)
 	}
-	if first.Script != nil {
+	if first.Script != nil && s.Err == nil { // a session that never ends cannot be watched
 		if name, err := w.save(s.Lab.Name+"-"+first.Name+".toml", first.Script); err != nil {
 			fmt.Fprintf(&b, "\nIts script could not be saved for you to watch: %v\n", err)
 		} else {

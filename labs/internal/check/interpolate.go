@@ -85,6 +85,7 @@ var blends = watching(func(tick engine.Tick, sword engine.Vec, known []engine.Ve
 		return nil
 	}
 	return faultf(tick, snapshots, "Ann draws Ben's sword at %v, exactly where a snapshot had it, though her frames fall between snapshots. "+
+		"Does At look Delay back? At now there is no later position to blend with. "+
 		"Are two positions blended? Mind that dividing one Duration by another gives a whole number.", sword)
 })
 

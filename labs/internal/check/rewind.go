@@ -20,34 +20,47 @@ func Rewind(d *Dice) []Check {
 
 	// Any stroke slices a fruit that stands still, so the verdict shows the tick
 	// that the referee chose, whatever that was.
-	probe := func(title string, trip, from, backdate engine.Tick, settings ...string) string {
+	type fib struct{ from, backdate engine.Tick }
+	probe := func(title string, trip engine.Tick, fibs []fib, settings ...string) string {
 		s := d.scene(title, "rewind", length, settings...)
 		s.player(trip.Duration())
 		s.fruit(0, 40, 12, 0)
-		s.move(ann, from, set("backdate", backdate))
+		for _, f := range fibs {
+			s.move(ann, f.from, set("backdate", f.backdate))
+		}
 		s.move(ann, stroke, set("through", 1))
 		return s.String()
 	}
 	limit := d.ticks(8, 12)
-	slow := probe("Ann's round trip is beyond the rewind limit", limit+10, 0, 0, fmt.Sprintf(`rewind_limit = "%dt"`, limit))
-	fib := probe("Ann's claims are a little older than the server expects", trip, 0, 4)
-	future := probe("Ann claims to see the future", trip, 0, -trip-10)
-	cheat := probe("Ann has been backdating her strokes for two seconds", trip, 20, 14)
-	sudden := probe("Ann's claims suddenly jump back", trip, stroke-5, 18)
+	slow := probe("Ann's round trip is beyond the rewind limit", limit+10, nil, fmt.Sprintf(`rewind_limit = "%dt"`, limit))
+	slight := probe("Ann's claims are a little older than the server expects", trip, []fib{{0, 4}})
+	future := probe("Ann claims to see the future", trip, []fib{{0, -trip - 10}})
+	cheat := probe("Ann has been backdating her strokes for two seconds", trip, []fib{{20, 14}})
+	sudden := probe("Ann's claims are late for a moment, twice, and then suddenly jump back", trip,
+		[]fib{{-20, 14}, {-10, 0}, {20, 14}, {30, 0}, {stroke - 5, 18}})
+
+	// Under fair the server knows of a fruit before its launch.
+	early := d.scene("In the countdown, Ann strikes where a fruit will be", "fair", length)
+	early.player(trip.Duration())
+	early.fruit(0, 40, 12, 0)
+	early.glide(ann, -40, 40, 5, 0)
+	early.glide(ann, -20, 40, 19, 0)
 
 	return []Check{
 		{Name: "hits", Title: "a stroke at what is drawn slices it", Weight: 3, Script: fast.String(), judge: hits},
-		{Name: "claim", Title: "a plausible claim is believed", Weight: 1, Script: fib,
+		{Name: "claim", Title: "a plausible claim is believed", Weight: 1, Script: slight,
 			judge: rewinds(trip+3, trip+6, "Her claim is within Tolerance, so it stands. Is the server's estimate used in its place?", "It is judged at the claim, and not before.")},
 		{Name: "limit", Title: "no claim goes back past the limit", Weight: 2, Script: slow,
 			judge: rewinds(limit, limit, "A claim that is too old is brought up to the limit, and no further.", "Is the limit enforced?")},
 		{Name: "future", Title: "no claim is in the future", Weight: 1, Script: future, Safeguard: true,
 			judge: rewinds(0, 0, "Nobody can have seen a tick that the server has not reached. Is the answer kept to now?", "A claim from the future counts as now.")},
+		{Name: "countdown", Title: "that holds before tick 0 too", Weight: 1, Script: early.String(), Safeguard: true, judge: tooEarly},
 		{Name: "cheat", Title: "a client that keeps backdating is overruled", Weight: 2, Script: cheat,
 			judge: rewinds(trip-1, trip+1, "An overruled claim is judged at the server's estimate.",
 				"Her claims have been more than Tolerance behind for more than Grace ticks. Are they still believed?")},
 		{Name: "sudden", Title: "time never runs backwards, and lateness gets its grace", Weight: 1, Script: sudden,
-			judge: rewinds(trip+4, trip+11, "Her claims have been late for only a few ticks. Are they overruled before Grace has passed?",
+			judge: rewinds(trip+4, trip+11, "Her claims have been late for only a few ticks. Are they overruled before Grace has passed? "+
+				"One claim on time starts the count again.",
 				"Can an answer be before an earlier answer?")},
 	}
 }
@@ -72,4 +85,12 @@ func rewinds(least, most engine.Tick, tooRecent, tooOld string) judge {
 		return faultf(v.Decided, about, "Ann's stroke arrived on tick %d and was judged at tick %d, where about %d was right. %s",
 			v.Decided, v.Tick, v.Decided-(least+most)/2, guess)
 	}
+}
+
+func tooEarly(t *script.Trace) *fault {
+	if v, _ := t.Verdict(1); v.Fruit.ID == 1 && v.Seat == ann {
+		return faultf(v.Decided, script.Of(ann, wire.KindSample, wire.KindSliced), "Ann's stroke on tick -20 was judged at tick %d, "+
+			"and sliced a fruit that had not been launched. Does a new Referee act as if it had answered 0? The countdown's ticks are negative.", v.Tick)
+	}
+	return nil
 }

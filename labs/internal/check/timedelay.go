@@ -125,8 +125,8 @@ func (r ramp) gentle(t *script.Trace) *fault {
 			way, rate = "fell", r.fall
 		}
 		if change := (delay - before).Abs(); millis(change) > float64(rate)/engine.TickRate+1.5 {
-			return faultf(tick, delays, "Ann's delay %s by %v in one tick, where the rate is %d ms a second. "+
-				"Does it jump, or are Rise and Fall mixed up?", way, change, rate)
+			return faultf(tick, delays, "Ann's delay %s by %.0f ms in one tick, where %d ms a second allows only %.0f. "+
+				"Does it jump, or are Rise and Fall mixed up?", way, millis(change), rate, float64(rate)/engine.TickRate)
 		}
 		before = delay
 	}

@@ -4,6 +4,7 @@ import (
 	"context"
 	"errors"
 	"io"
+	"regexp"
 	"sync"
 	"time"
 )
@@ -78,6 +79,7 @@ type output struct {
 	mu    sync.Mutex
 	total int
 	tail  []byte
+	dying bool // the runtime has begun its account of a crash
 }
 
 type stream struct {
@@ -93,9 +95,7 @@ func (s stream) Write(data []byte) (int, error) {
 		s.flood()
 		return len(data), nil
 	}
-	if s.echo != nil {
-		_, _ = s.echo.Write(data) // a closed terminal must not change the result
-	}
+	s.show(data)
 	if s.keep {
 		if len(s.tail) > 2*tailBytes {
 			s.tail = append(s.tail[:0], s.tail[len(s.tail)-tailBytes:]...)
@@ -103,4 +103,17 @@ func (s stream) Write(data []byte) (int, error) {
 		s.tail = append(s.tail, data...)
 	}
 	return len(data), nil
+}
+
+var crashStart = regexp.MustCompile(`(?m)^(?:panic|fatal error|runtime): `)
+
+// show echoes what a lab file printed. A Fault says all that a stack trace would.
+func (s stream) show(data []byte) {
+	if s.echo == nil || s.dying && s.keep {
+		return
+	}
+	if at := crashStart.FindIndex(data); at != nil && s.keep {
+		data, s.dying = data[:at[0]], true
+	}
+	_, _ = s.echo.Write(data) // a closed terminal must not change the result
 }

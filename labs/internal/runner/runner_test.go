@@ -113,6 +113,16 @@ func TestMisdeeds(t *testing.T) {
 		})
 	}
 
+	t.Run("a crash prints no stack trace", func(t *testing.T) {
+		for _, latency := range []int{100, 500, 600} {
+			var printed bytes.Buffer
+			r := *r
+			r.tree.Output = &printed
+			if _, err := r.Play(t.Context(), session(latency)); err == nil || printed.Len() > 0 {
+				t.Errorf("got %v, and it printed %.200q", err, printed.String())
+			}
+		}
+	})
 	t.Run("printing changes nothing", func(t *testing.T) {
 		var printed bytes.Buffer
 		r := *r

@@ -21,12 +21,18 @@ type Referee struct {
 
 func (r *Referee) Tick(claim, now engine.Tick, lag time.Duration, limit engine.Tick) engine.Tick {
 	estimate := now - engine.TicksIn(lag)
-	if r.late++; estimate-claim <= engine.TicksIn(Tolerance) {
+	late := estimate-claim > engine.TicksIn(Tolerance)
+	if late {
+		r.late++
+	} else if mistake != "rewind/unforgiving" {
 		r.late = 0
+	}
+	if r.answers == nil && mistake == "rewind/from-zero" {
+		r.answers = []engine.Tick{0}
 	}
 	switch {
 	case mistake == "rewind/trusting":
-	case r.late > Grace, r.late > 0 && mistake == "rewind/no-grace", mistake == "rewind/estimate":
+	case late && r.late > Grace, late && mistake == "rewind/no-grace", mistake == "rewind/estimate":
 		claim = estimate
 	}
 	if mistake != "rewind/no-limit" {
