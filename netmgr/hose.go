@@ -21,6 +21,7 @@ type hose struct {
 	shaper     shaper
 	more, room chan struct{}
 	carried    int64
+	nap        func(time.Duration)
 
 	mu     sync.Mutex
 	chunks []chunk
@@ -35,7 +36,7 @@ type chunk struct {
 }
 
 func newHose(c Conditions) *hose {
-	return &hose{shaper: newShaper(c), more: make(chan struct{}, 1), room: make(chan struct{}, 1)}
+	return &hose{shaper: newShaper(c), nap: nap, more: make(chan struct{}, 1), room: make(chan struct{}, 1)}
 }
 
 func (h *hose) fill(ctx context.Context, from io.Reader) {
@@ -63,7 +64,7 @@ func (h *hose) drain(ctx context.Context, to io.Writer) (end error) {
 		if !ok && await(ctx, h.more) {
 			continue
 		}
-		if !ok || !sleepUntil(ctx, c.due) {
+		if !ok || !h.sleepUntil(ctx, c.due) {
 			return nil
 		}
 		n, err := to.Write(c.data)
@@ -108,7 +109,15 @@ func await[T struct{} | time.Time](ctx context.Context, c <-chan T) bool {
 	}
 }
 
-func sleepUntil(ctx context.Context, due time.Time) bool {
-	wait := time.Until(due)
-	return wait <= 0 || await(ctx, time.After(wait))
+// sleepUntil reports false if ctx ends first. A timer can be a millisecond late,
+// which would be two in a round trip, so the last of the wait is a nap.
+func (h *hose) sleepUntil(ctx context.Context, due time.Time) bool {
+	const margin = 1200 * time.Microsecond
+	if wait := time.Until(due) - margin; wait > 0 && !await(ctx, time.After(wait)) {
+		return false
+	}
+	for time.Now().Before(due) {
+		h.nap(time.Until(due))
+	}
+	return true
 }

@@ -105,6 +105,7 @@ func TestADelayStaysFlatHoweverMuchIsInFlight(t *testing.T) {
 		from, sender := io.Pipe()
 		receiver, to := io.Pipe()
 		h, start := newHose(Conditions{Delay: delay}), time.Now()
+		h.nap = time.Sleep // in virtual time
 		go h.fill(t.Context(), from)
 		go func() { to.CloseWithError(h.drain(t.Context(), to)) }()
 		go func() {
