@@ -50,10 +50,11 @@ func serveLoad(b *testing.B, n int) {
 		// A listener takes only so many connections.
 		roomsPerListener = 250
 	)
-	var samples, ticks atomic.Int64
+	var samples, ticks, pings atomic.Int64
 	config := host.Config{Config: server.Config{
 		Setup: server.DefaultSetup(1), Treatments: server.Everyone(server.DefaultTreatment()), Seats: 2,
 		OnOver: func(rec *server.Recording) {
+			pings.Add(int64(rec.Result.Players[0].Ping))
 			ticks.Add(int64(engine.TicksIn(rec.End - server.StartTime())))
 			samples.Add(int64(len(slices.DeleteFunc(rec.Inputs, func(in server.Input) bool { return in.Kind != server.Sampled }))))
 		},
@@ -120,19 +121,22 @@ func serveLoad(b *testing.B, n int) {
 	}
 	b.ReportMetric(used.Seconds()*1000/roomTicks, "ms/room-tick")
 	b.ReportMetric(float64(memory.HeapAlloc+memory.StackInuse)/1024/float64(n), "KiB/room")
+	b.ReportMetric(time.Duration(pings.Load()).Seconds()*1000/float64(n), "ms-ping")
 	b.ReportMetric(float64(samples.Load())/float64(2*ticks.Load()), "samples/player-tick")
 }
 
 func playLoad(b *testing.B, addrs []string) {
 	var playing sync.WaitGroup
 	for i := range 2 * len(addrs) {
-		conn, err := netmgr.Connect(b.Context(), addrs[i/2])
-		if err != nil {
-			b.Fatal(err)
-		}
-		playing.Go(func() { slash(client.New(host.Now(), conn, client.Config{Room: strconv.Itoa(i / 2)})) })
-		// Rooms that began together would tick together, and share the cost of waking.
-		time.Sleep(time.Second / time.Duration(2*len(addrs)))
+		playing.Go(func() {
+			time.Sleep(time.Duration(i) * time.Second / time.Duration(2*len(addrs))) // people do not all come at once
+			conn, err := netmgr.Connect(b.Context(), addrs[i/2])
+			if err != nil {
+				b.Error(err)
+				return
+			}
+			slash(client.New(host.Now(), conn, client.Config{Room: strconv.Itoa(i / 2)}))
+		})
 	}
 	playing.Wait()
 }

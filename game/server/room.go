@@ -25,7 +25,9 @@ type Config struct {
 	Tunable bool
 	// MaxPing, if above 0, turns away a player whose round trip is longer.
 	MaxPing time.Duration
-	Log     *slog.Logger // may be nil
+	// Beat, if above 0, starts matches only at times that are multiples of it.
+	Beat time.Duration
+	Log  *slog.Logger // may be nil
 	// OnOver, if set, is given each match as it ends. It must not block.
 	OnOver func(*Recording)
 }
@@ -39,7 +41,8 @@ type Room struct {
 	members []*member // in order of connecting
 	closed  bool
 
-	match     *Match // nil between matches
+	startAt   time.Duration // netmgr.Never unless all are ready
+	match     *Match        // nil between matches
 	loop      engine.Loop
 	clock     time.Duration // the match clock, as the match last heard it
 	inputs    []Input       // those of this moment
@@ -50,7 +53,7 @@ type Room struct {
 
 // NewRoom returns an empty room that talks through port.
 func NewRoom(port *wire.Port, config Config) *Room {
-	r := &Room{config: config, port: port, log: config.Log}
+	r := &Room{config: config, port: port, log: config.Log, startAt: netmgr.Never}
 	if r.log == nil {
 		r.log = slog.New(slog.DiscardHandler)
 	}
@@ -74,7 +77,9 @@ func (r *Room) Update(now time.Duration) {
 	}
 	r.tend()
 	r.advance()
-	if r.match == nil && r.allReady() {
+	if r.match != nil || !r.allReady() {
+		r.startAt = netmgr.Never
+	} else if r.startAt = min(r.startAt, r.nextBeat()); r.startAt <= now {
 		r.start()
 	}
 	r.port.Flush(now)
@@ -82,7 +87,7 @@ func (r *Room) Update(now time.Duration) {
 
 // Deadline returns when Update next has work.
 func (r *Room) Deadline() time.Duration {
-	deadline := r.port.Deadline()
+	deadline := min(r.port.Deadline(), r.startAt)
 	for _, m := range r.members {
 		deadline = min(deadline, m.wake)
 	}
@@ -160,10 +165,16 @@ func (r *Room) allReady() bool {
 	return wanted && (rematch || seated >= r.config.Quorum)
 }
 
+func (r *Room) nextBeat() time.Duration {
+	beat := max(r.config.Beat, 1)
+	return (r.now + beat - 1) / beat * beat
+}
+
 func (r *Room) start() {
 	setup := r.config.Setup
 	r.match = NewMatch(setup, r.send)
-	r.loop, r.clock = engine.NewLoop(r.now, -game.Countdown), StartTime()-1
+	r.loop, r.clock = engine.NewLoop(r.startAt, -game.Countdown), StartTime()-1
+	r.startAt = netmgr.Never
 	r.recording = &Recording{Setup: setup}
 	for m := range r.seated() {
 		r.impose(m)

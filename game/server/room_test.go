@@ -214,3 +214,15 @@ func TestASteadyTickAllocatesNothing(t *testing.T) {
 		}
 	}
 }
+
+func TestAMatchStartsOnTheBeat(t *testing.T) {
+	b := newBench(1, func(c *Config) { c.Beat = 150 * time.Millisecond })
+	b.join("Ana")
+	if b.Status().Playing || b.Deadline() != 150*time.Millisecond {
+		t.Fatalf("at %v it is playing: %v, and next wakes at %v", b.now, b.Status().Playing, b.Deadline())
+	}
+	b.run(3) // which wakes it a little late
+	if start := b.loop.At(-game.Countdown); !b.Status().Playing || start != 150*time.Millisecond {
+		t.Errorf("it is playing: %v, from %v", b.Status().Playing, start)
+	}
+}
