@@ -12,7 +12,7 @@ import (
 
 // defaultFrameGap is short enough that a sword feels tied to the mouse, and
 // long enough that a flood of mouse reports cannot take a whole core.
-const defaultFrameGap = 4 * time.Millisecond
+const defaultFrameGap = 3 * time.Millisecond
 
 // maxResults is how many matches a Session remembers.
 const maxResults = 100
