@@ -67,13 +67,14 @@ func fitName(name string, maxWidth, maxBytes int) string {
 	var clean strings.Builder
 	width := 0
 	for g := uniseg.NewGraphemes(strings.TrimSpace(CleanText(name))); g.Next(); {
-		if g.Width() == 0 {
+		char, cells := narrow(g.Str())
+		if cells == 0 {
 			continue
 		}
-		if width += g.Width(); width > maxWidth || clean.Len()+len(g.Str()) > maxBytes {
+		if width += cells; width > maxWidth || clean.Len()+len(char) > maxBytes {
 			break
 		}
-		clean.WriteString(g.Str())
+		clean.WriteString(char)
 	}
 	fitted := strings.TrimSpace(clean.String())
 	if fitted != name {
@@ -81,6 +82,19 @@ func fitName(name string, maxWidth, maxBytes int) string {
 		return fitName(fitted, maxWidth, maxBytes)
 	}
 	return fitted
+}
+
+// narrow returns as much of a character as fits in two cells, and its width.
+// Terminals do not agree on how to draw a wider one.
+func narrow(char string) (fitted string, cells int) {
+	for i, r := range char {
+		width := uniseg.StringWidth(char[:i+utf8.RuneLen(r)])
+		if width > 2 || i > maxNameBytes {
+			return char[:i], cells
+		}
+		cells = width
+	}
+	return char, cells
 }
 
 // CleanText returns text as one line that cannot drive a terminal: it has no

@@ -33,7 +33,7 @@ func TestNamesAreText(t *testing.T) {
 }
 
 func FuzzCleanName(f *testing.F) {
-	for _, name := range []string{"Kai", "\x1b[2J", "e" + strings.Repeat("\u0301", 99), "\u0301 \u0301a", "👩‍👩‍👧🇬🇧❤️", "\u0600 a"} {
+	for _, name := range []string{"Kai", "\x1b[2J", "e" + strings.Repeat("\u0301", 99), "\u0301 \u0301a", "👩‍👩‍👧🇬🇧❤️", "\u0600 a", "\u379f\u0336\u1924", "a\u2e3bb"} {
 		f.Add(name)
 	}
 	f.Fuzz(func(t *testing.T, name string) {
