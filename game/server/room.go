@@ -101,10 +101,7 @@ func (r *Room) Deadline() time.Duration {
 // until the Port has no sockets, so that they hear it.
 func (r *Room) Close(now time.Duration, reason string) {
 	r.now, r.closed = now, true
-	if r.match != nil {
-		r.advance()
-	}
-	if r.match != nil {
+	if r.advance(); r.match != nil {
 		r.match.abort()
 		r.finish()
 	}
@@ -167,7 +164,7 @@ func (r *Room) allReady() bool {
 
 func (r *Room) nextBeat() time.Duration {
 	beat := max(r.config.Beat, 1)
-	return (r.now + beat - 1) / beat * beat
+	return r.now + (beat-r.now%beat)%beat
 }
 
 func (r *Room) start() {
@@ -186,7 +183,7 @@ func (r *Room) start() {
 		r.recording.Inputs = make([]Input, 0, ticks*len(r.roster().Members)*6/5)
 	}
 	r.log.Info("match started", "seed", uint64(setup.Seed), "mode", setup.Rules.Mode)
-	r.advance()
+	r.advanceTo(StartTime()) // however late this call is, since a replay begins there
 }
 
 // enter brings a seated member into the match.
@@ -215,11 +212,14 @@ func (r *Room) input(in Input) { r.inputs = append(r.inputs, in) }
 
 // advance hands the match this moment's inputs.
 func (r *Room) advance() {
-	if r.match == nil {
-		return
+	if r.match != nil {
+		r.advanceTo(r.loop.Elapsed(r.now))
 	}
+}
+
+func (r *Room) advanceTo(elapsed time.Duration) {
 	// A recording tells moments apart by their time, so no two may share one.
-	if elapsed := r.loop.Elapsed(r.now); elapsed > r.clock {
+	if elapsed > r.clock {
 		r.clock = elapsed
 	} else if len(r.inputs) > 0 {
 		r.clock++

@@ -216,13 +216,17 @@ func TestASteadyTickAllocatesNothing(t *testing.T) {
 }
 
 func TestAMatchStartsOnTheBeat(t *testing.T) {
-	b := newBench(1, func(c *Config) { c.Beat = 150 * time.Millisecond })
+	var rec *Recording
+	b := newBench(1, func(c *Config) { c.Beat, c.OnOver = 150*time.Millisecond, func(r *Recording) { rec = r } })
 	b.join("Ana")
 	if b.Status().Playing || b.Deadline() != 150*time.Millisecond {
 		t.Fatalf("at %v it is playing: %v, and next wakes at %v", b.now, b.Status().Playing, b.Deadline())
 	}
-	b.run(3) // which wakes it a little late
+	b.Update(400 * time.Millisecond) // after a stall
 	if start := b.loop.At(-game.Countdown); !b.Status().Playing || start != 150*time.Millisecond {
 		t.Errorf("it is playing: %v, from %v", b.Status().Playing, start)
+	}
+	if b.Close(b.now, ""); rec.Inputs[0].At != StartTime() || rec.Rerun().Result.Checksum != rec.Result.Checksum {
+		t.Errorf("the recording begins at %v, and gives %+v", rec.Inputs[0].At, rec.Rerun().Result)
 	}
 }
