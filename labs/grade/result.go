@@ -57,13 +57,7 @@ func newMark(it item, score float64, checks []labs.Result) Mark {
 func (m Mark) passed() bool { return labs.Report{Results: m.checks}.Passed() }
 
 // printable keeps the lines of text, which may quote what a student's code drew.
-func printable(text string) string {
-	lines := strings.Split(strings.TrimRight(text, "\n"), "\n")
-	for i, line := range lines {
-		lines[i] = game.CleanText(line)
-	}
-	return strings.Join(lines, "\n")
-}
+func printable(text string) string { return game.CleanLines(strings.TrimRight(text, "\n")) }
 
 func outOf(score, most float64) string { return logs.Float(score) + " / " + logs.Float(most) }
 
