@@ -229,7 +229,9 @@ func markStudy(it item, work *intake.Work) Mark {
 }
 
 func (g *Grader) markCode(ctx context.Context, it item, files map[string][]byte) (Mark, error) {
-	r, err := g.tree.Build(ctx, files)
+	tree := g.tree
+	tree.CoreOnly = it.lab.Core
+	r, err := tree.Build(ctx, files)
 	if fault, ok := errors.AsType[*runner.Fault](err); ok {
 		return notBuilt(it, fmt.Sprintf("The code %s: %s", fault.Kind, fault.Detail)), nil
 	} else if err != nil {

@@ -277,7 +277,9 @@ func gradeClass(b *testing.B, students int, rubric string, solution files, full 
 		for i := range students {
 			work := files{}
 			for name, source := range solution {
-				work[name] = source + fmt.Sprintf("\nfunc Unique%d%d() {}\n", time.Now().UnixNano(), i)
+				// Moving the declarations, as any real solution does, changes what importers see.
+				unique := time.Now().UnixNano()
+				work[name] = strings.Repeat("\n", int(unique%5000)) + source + fmt.Sprintf("\nfunc Unique%d() {}\n", unique)
 			}
 			download[fmt.Sprintf("student%d_%[1]d_5000_labs.zip", i)] = work.zip()
 		}

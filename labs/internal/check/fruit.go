@@ -229,3 +229,21 @@ func onPath(t *script.Trace) *failure {
 	}
 	return nil
 }
+
+// snapshotsOfBen returns where the snapshots that reached Ann by a tick had Ben's
+// sword, oldest first, and when the last of them came.
+func snapshotsOfBen(t *script.Trace, tick engine.Tick) (places []engine.Vec, latest time.Duration) {
+	for _, m := range messages(t, ann, wire.KindSnapshot) {
+		if !arrived(m) || frameAfter(m.Received) > tick {
+			break
+		}
+		for _, sword := range m.Decode().(*wire.Snapshot).Swords {
+			if sword.Seat == ben {
+				places, latest = append(places, sword.Pos), m.Received
+			}
+		}
+	}
+	return places, latest
+}
+
+var snapshotMessages = script.Of(ann, wire.KindSnapshot)

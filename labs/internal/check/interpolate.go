@@ -1,3 +1,5 @@
+//go:build !core_only
+
 package check
 
 import (
@@ -5,7 +7,6 @@ import (
 	"time"
 
 	"github.com/fruitninjas/fruitninjas/engine"
-	"github.com/fruitninjas/fruitninjas/game/wire"
 	"github.com/fruitninjas/fruitninjas/labs/sim/script"
 )
 
@@ -49,24 +50,6 @@ func interpolateChecks(rng *Rand) []Check {
 		{Name: "gaps", Title: "it moves evenly when positions are missing", Weight: 1, Script: withGaps.String(), judge: smooth},
 		{Name: "holds", Title: "it waits when there is no news", Weight: 2, Script: stalled.String(), Safeguard: true, judge: holds},
 	}...)
-}
-
-var snapshotMessages = script.Of(ann, wire.KindSnapshot)
-
-// snapshotsOfBen returns where the snapshots that reached Ann by a tick had Ben's
-// sword, oldest first, and when the last of them came.
-func snapshotsOfBen(t *script.Trace, tick engine.Tick) (places []engine.Vec, latest time.Duration) {
-	for _, m := range messages(t, ann, wire.KindSnapshot) {
-		if !arrived(m) || frameAfter(m.Received) > tick {
-			break
-		}
-		for _, sword := range m.Decode().(*wire.Snapshot).Swords {
-			if sword.Seat == ben {
-				places, latest = append(places, sword.Pos), m.Received
-			}
-		}
-	}
-	return places, latest
 }
 
 // watching judges Ben's sword in some of Ann's frames, beside what she knew of it.

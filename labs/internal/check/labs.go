@@ -9,23 +9,7 @@ import (
 
 // Labs returns the labs, in the order in which they are done.
 func Labs() []Lab {
-	return []Lab{
-		latencyLab(),
-		pingLab(),
-		swordLab(),
-		fruitLab(),
-		evaluationLab(),
-		interpolateLab(),
-		reconcileLab(),
-		rewindLab(),
-		timeDelayLab(),
-		dejitterLab(),
-		protocolLab(),
-		acksLab(),
-		channelLab(),
-		clockLab(),
-		contestLab(),
-	}
+	return append([]Lab{latencyLab(), pingLab(), swordLab(), fruitLab(), evaluationLab()}, furtherLabs()...)
 }
 
 // The tracks. Any but Core counts only if a rubric has its name set to true.

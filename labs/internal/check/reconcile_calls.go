@@ -1,3 +1,5 @@
+//go:build !core_only
+
 package check
 
 import (

@@ -64,10 +64,14 @@ func (r *Runner) compile(ctx context.Context, files map[string][]byte) error {
 	if err != nil {
 		return err
 	}
+	tags := "headless"
+	if r.tree.CoreOnly {
+		tags += ",core_only"
+	}
 	// A session is over in milliseconds, so optimising costs more than it saves.
 	p := process{
 		args: []string{
-			r.tree.goTool, "build", "-overlay", overlay, "-o", r.program(),
+			r.tree.goTool, "build", "-overlay", overlay, "-tags", tags, "-o", r.program(),
 			"-gcflags", module + "/...=-N -l -dwarf=false", "-ldflags", "-s -w", "./" + Headless,
 		},
 		dir:    r.tree.Dir,

@@ -35,6 +35,8 @@ type Tree struct {
 	Output io.Writer
 	// Hidden are paths in the tree that are built as if they were not there.
 	Hidden []string
+	// CoreOnly builds a program that has only the core labs' checks, which is quicker.
+	CoreOnly bool
 
 	goTool string
 }

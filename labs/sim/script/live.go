@@ -1,3 +1,8 @@
+// The program that marks a lab never plays in real time. Without this file it
+// has no game/host, which would be compiled again for every student.
+
+//go:build !headless
+
 package script
 
 import (
