@@ -179,10 +179,12 @@ func (h *hall) playRound(length time.Duration, l *lectureLoad) {
 	}
 	time.Sleep(time.Until(end))
 	seconds := time.Since(start).Seconds()
+	worstRate, cores := math.Inf(1), (cpuTime(h.tb, h.pid)-used).Seconds()/seconds
 	for i, v := range h.visitors {
-		l.worstRate = min(l.worstRate, float64(v.frames.Load()-frames[i])/seconds)
+		worstRate = min(worstRate, float64(v.frames.Load()-frames[i])/seconds)
 	}
-	l.cores = max(l.cores, (cpuTime(h.tb, h.pid)-used).Seconds()/seconds)
+	h.tb.Logf("a round: %.2f cores, and %.1f frames a second at worst", cores, worstRate)
+	l.worstRate, l.cores = min(l.worstRate, worstRate), max(l.cores, cores)
 }
 
 // audit counts the answers that rounds.csv lacks, and its spoiled rows. Each of given is a round, a rating and a guess.
