@@ -107,7 +107,11 @@ func attend(ctx context.Context, s *ui.Session, addr, id string) (string, error)
 	name := s.Settings.Name
 	defer func() { s.Settings.Name = name }()
 	s.Settings.Name = id
-	return study.AttendBy(ctx, s, func(ctx context.Context, t netmgr.Transport) (*netmgr.Conn, error) { return t.Connect(ctx, addr) })
+	return study.AttendBy(ctx, s, studyAt(addr))
+}
+
+func studyAt(addr string) study.Connector {
+	return func(ctx context.Context, t netmgr.Transport) (*netmgr.Conn, error) { return t.Connect(ctx, addr) }
 }
 
 // serverAddress completes HOST[:PORT].

@@ -94,16 +94,21 @@ func namedLessons(cmd *cobra.Command, paths []string) ([]*lesson.Lesson, error) 
 	return lessons, nil
 }
 
-// ownLessons returns a host's lessons, if dir names a folder of them.
-func ownLessons(cmd *cobra.Command, dir string) ([]*lesson.Lesson, error) {
-	if dir == "" {
-		return nil, nil
+// visitorLessons returns the lessons in a folder, if one is named, and then the
+// built-in ones. A host's visitors all share the list, so each claim is checked once.
+func visitorLessons(cmd *cobra.Command, dir string) ([]ui.Entry, error) {
+	var own []*lesson.Lesson
+	if dir != "" {
+		var err error
+		own, err = lesson.LoadFolder(dir)
+		if err != nil {
+			return nil, usageError{fmt.Errorf("--lessons: %w", err)}
+		}
 	}
-	lessons, err := lesson.LoadFolder(dir)
-	for _, l := range lessons {
+	for _, l := range own {
 		warn(cmd, l.Warnings...)
 	}
-	return lessons, err
+	return lesson.Menu(append(own, lesson.BuiltIn()...)), nil
 }
 
 func checkLessons(cmd *cobra.Command, lessons []*lesson.Lesson) error {

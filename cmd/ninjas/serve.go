@@ -16,7 +16,6 @@ import (
 	"github.com/fruitninjas/fruitninjas/game/server"
 	"github.com/fruitninjas/fruitninjas/game/setting"
 	"github.com/fruitninjas/fruitninjas/game/ui"
-	"github.com/fruitninjas/fruitninjas/labs/lesson"
 	"github.com/fruitninjas/fruitninjas/netmgr"
 )
 
@@ -120,9 +119,9 @@ func (f *serveFlags) serve(cmd *cobra.Command) error {
 	if err != nil {
 		return err
 	}
-	lessons, err := ownLessons(cmd, f.lessons)
+	lessons, err := visitorLessons(cmd, f.lessons)
 	if err != nil {
-		return usageError{fmt.Errorf("--lessons: %w", err)}
+		return err
 	}
 	f.warn(cmd, config.Config)
 	ctx, stderr := cmd.Context(), cmd.ErrOrStderr()
@@ -162,16 +161,15 @@ func (f *serveFlags) serve(cmd *cobra.Command) error {
 	if door != nil {
 		state.scores = ui.OpenVisitorScores(state.dir, state.log.Logger)
 		doors.Go(func() {
-			menu := lesson.Menu(append(lessons, lesson.BuiltIn()...)) // shared, so each claim is checked once
 			door.serve(ctx, func(ctx context.Context, s *ui.Session) error {
-				s.Lessons, s.Scores = menu, state.scores
+				s.Lessons, s.Scores = lessons, state.scores
 				return s.Visit(ctx, lobby)
 			})
 		})
 	}
 	host.LogLoad(ctx, state.log.Logger)
 	<-ctx.Done()
-	lobby.Close("the server is shutting down")
+	lobby.Close(host.ErrShutdown.Error())
 	doors.Wait()
 	return nil
 }

@@ -15,7 +15,6 @@ import (
 	"github.com/fruitninjas/fruitninjas/game"
 	"github.com/fruitninjas/fruitninjas/game/host"
 	"github.com/fruitninjas/fruitninjas/game/ui"
-	"github.com/fruitninjas/fruitninjas/labs/lesson"
 	"github.com/fruitninjas/fruitninjas/labs/study"
 	"github.com/fruitninjas/fruitninjas/netmgr"
 )
@@ -40,11 +39,10 @@ func (f *serveFlags) serveEdge(cmd *cobra.Command) error {
 		}
 	})
 
-	lessons, err := ownLessons(cmd, f.lessons)
+	lessons, err := visitorLessons(cmd, f.lessons)
 	if err != nil {
-		return usageError{fmt.Errorf("--lessons: %w", err)}
+		return err
 	}
-	menu := lesson.Menu(append(lessons, lesson.BuiltIn()...))
 
 	ctx, stderr := cmd.Context(), cmd.ErrOrStderr()
 	state := openState(stderr)
@@ -56,18 +54,19 @@ func (f *serveFlags) serveEdge(cmd *cobra.Command) error {
 	fmt.Fprintf(stderr, "This is an edge host of %s, which keeps the records. The log is in %s\n", addr, state.dir)
 
 	upstream := host.NewUpstream(func(ctx context.Context) (*netmgr.Conn, error) { return netmgr.Connect(ctx, addr) })
+	edge := study.NewEdge(ctx, studyAt(addr))
 	var background sync.WaitGroup
 	defer background.Wait()
 	background.Go(func() { describeUpstream(ctx, upstream, stderr) })
 	background.Go(func() { host.LogLoad(ctx, state.log.Logger) })
 	state.scores = ui.OpenVisitorScores(state.dir, state.log.Logger)
 	door.serve(ctx, func(ctx context.Context, s *ui.Session) error {
-		s.Lessons, s.Scores = menu, state.scores
+		s.Lessons, s.Scores = lessons, state.scores
 		if err := s.VisitUpstream(ctx, upstream); !errors.Is(err, ui.ErrNoRooms) {
 			return err
 		}
 		// The SSH user's name goes with them, since an ID or a code there brings them back as themselves.
-		parting, err := study.AttendBy(ctx, s, func(ctx context.Context, t netmgr.Transport) (*netmgr.Conn, error) { return t.Connect(ctx, addr) })
+		parting, err := edge.Attend(ctx, s)
 		if err == nil && parting != "" {
 			err = errors.New(strings.TrimSuffix(parting, ".")) // which is what stays on their screen
 		}

@@ -39,7 +39,7 @@ func (l *Lobby) answer(ctx context.Context, conn *netmgr.Conn, request *wire.Req
 	room, err := l.meet(ctx, request)
 	if err != nil {
 		if ctx.Err() != nil {
-			err = errors.New("the server is shutting down")
+			err = ErrShutdown
 		}
 		Refuse(conn, err.Error())
 		return

@@ -15,6 +15,9 @@ import (
 // maxConnections bounds the connections of one server.
 const maxConnections = 1000
 
+// ErrShutdown is what players and visitors are told when their server stops.
+var ErrShutdown = errors.New("the server is shutting down")
+
 // A Router chooses the room for a client. Its error is told to the client.
 type Router func(*wire.Hello) (*Room, error)
 
@@ -93,7 +96,7 @@ func awaitFirst(ctx context.Context, conn *netmgr.Conn) (wire.Message, error) {
 	defer cancel()
 	payload, err := conn.Peek(ctx)
 	if errors.Is(err, context.Canceled) {
-		return nil, errors.New("the server is shutting down")
+		return nil, ErrShutdown
 	} else if err != nil {
 		return nil, fmt.Errorf("no hello came: %w", err)
 	}

@@ -19,6 +19,7 @@ import (
 
 	"golang.org/x/crypto/ssh"
 
+	"github.com/fruitninjas/fruitninjas/game/host"
 	"github.com/fruitninjas/fruitninjas/game/ui"
 )
 
@@ -34,7 +35,7 @@ type Config struct {
 	Visit func(context.Context, *ui.Session) error
 }
 
-var errShutdown = errors.New("the server is shutting down")
+var errShutdown = host.ErrShutdown
 
 type server struct {
 	Config
