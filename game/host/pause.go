@@ -10,7 +10,7 @@ import (
 // A pause stops the room's clock. The room, its bots and its links are all handed
 // the time, so none of them needs to know: for them, no time passes.
 
-// A clock is the real time, less the time spent paused.
+// A clock is the real time, less the time spent paused, plus any that was skipped.
 type clock struct {
 	mu        sync.Mutex
 	lost      time.Duration // in pauses that have ended
@@ -45,6 +45,16 @@ func (c *clock) restart() {
 	}
 }
 
+// skipTo moves a stopped clock on. It reports false if the clock is running.
+func (c *clock) skipTo(t time.Duration) bool {
+	c.mu.Lock()
+	defer c.mu.Unlock()
+	if c.restarted != nil {
+		c.stoppedAt = max(c.stoppedAt, t)
+	}
+	return c.restarted != nil
+}
+
 // Clock returns the room's time, which is Now until the room is first paused.
 func (r *Room) Clock() time.Duration {
 	now, _ := r.clock.read()
@@ -65,6 +75,17 @@ func (r *Room) Pause() (resumed <-chan struct{}) {
 		}
 	})
 	return resumed
+}
+
+// Step plays a paused match on in virtual time. It moves the Clock to the room's next
+// deadline, or to the player's if that comes first, and does what is due. The player
+// must then update their client. It reports false if the match is not paused.
+func (r *Room) Step(playersDeadline time.Duration) (stepped bool) {
+	r.Do(func(*server.Room) {
+		stepped = r.clock.skipTo(min(r.update(r.Clock()), playersDeadline))
+		r.update(r.Clock())
+	})
+	return stepped
 }
 
 // Resume ends a pause, if there is one.

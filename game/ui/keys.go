@@ -59,12 +59,12 @@ func (p *play) press(key string) {
 	case "q":
 		p.leaving = true
 	case "?":
-		p.help = !p.help
+		p.help, p.pause.skip = !p.help, false
 	case "p", " ":
-		p.pause.asked = !p.paused()
+		p.pause.asked, p.pause.skip = !p.paused(), false
 		p.help = p.help && !p.paused()
 	case "esc":
-		p.help, p.pause.asked = false, false
+		p.help, p.pause.asked, p.pause.skip = false, false, false
 	case split.Key:
 		p.toggleSplit()
 	case replayKey:
@@ -76,6 +76,8 @@ func (p *play) press(key string) {
 	case "enter", "r":
 		if phase := p.client.Phase(); phase == client.Waiting || phase == client.Over {
 			p.client.Ready()
+		} else if key == "enter" && p.maySkip(p.client.Scene(p.now())) {
+			p.pause.asked, p.pause.skip, p.help = true, true, false
 		}
 	default:
 		if !p.options.Blind {

@@ -22,6 +22,7 @@ type overlay struct {
 type overlayState struct {
 	made, help  bool
 	paused      bool
+	maySkip     bool
 	phase       client.Phase
 	tuning      wire.Tune
 	best        target
@@ -29,7 +30,8 @@ type overlayState struct {
 }
 
 func (p *play) card(scene *client.Scene) card {
-	o, state := &p.overlay, overlayState{made: true, help: p.help, paused: p.paused(), phase: scene.Phase, best: p.best}
+	o, state := &p.overlay, overlayState{made: true, help: p.help, phase: scene.Phase, best: p.best}
+	state.paused, state.maySkip = p.paused() && !p.pause.skip, p.maySkip(scene) && !p.paused()
 	state.tuning, _ = p.client.Tuning()
 	state.secondsLeft = int((scene.Reconnecting + time.Second - 1) / time.Second)
 	if state == o.state && slices.Equal(o.members, scene.Room.Members) {
@@ -41,8 +43,10 @@ func (p *play) card(scene *client.Scene) card {
 		o.card = newCard(panel("CONNECTION LOST", fmt.Sprintf("Reconnecting. Your place is kept for %2d s", state.secondsLeft), "", hints("q", "give up")))
 	case p.help:
 		o.card = newCard(p.helpPanel())
-	case p.paused():
+	case state.paused:
 		o.card = newCard(pausePanel())
+	case state.maySkip:
+		o.card = skipCard()
 	case scene.Phase == client.Connecting:
 		o.card = newCard(panel("JOINING", hints("q", "give up")))
 	case scene.Phase == client.Waiting:

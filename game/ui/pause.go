@@ -16,6 +16,7 @@ import (
 // sent before the pause, and is answered after it, still gives the true round trip.
 type pauseState struct {
 	asked   bool            // by its key. The list of keys asks for one too
+	skip    bool            // the pause is for skipping to the end
 	tried   bool            // the room has had the present request
 	resumed <-chan struct{} // nil unless the match is paused
 }
@@ -36,12 +37,15 @@ func (p *play) syncPause() {
 		p.pause.tried, p.pause.resumed = true, p.options.room.Pause()
 	}
 	if p.pause.asked && !p.paused() {
-		p.pause.asked, p.pause.tried = false, p.help
-		if p.mayPause() {
+		switch {
+		case p.pause.skip:
+			p.say("You cannot skip while other people are in the room")
+		case p.mayPause():
 			p.say("There is no pause while other people are in the room")
-		} else {
+		default:
 			p.say("This match cannot be paused")
 		}
+		p.pause = pauseState{tried: p.help}
 	}
 }
 
@@ -58,6 +62,9 @@ func (p *play) waitWhilePaused(ctx context.Context, gap time.Duration, events <-
 		p.update(p.now()) // the keys that change the network still work
 		p.draw(p.now())
 		time.Sleep(gap)
+		if p.pause.skip && len(events) == 0 && ctx.Err() == nil && p.skipAhead() {
+			continue
+		}
 		select {
 		case <-ctx.Done():
 			return ctx.Err()

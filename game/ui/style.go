@@ -1,6 +1,7 @@
 package ui
 
 import (
+	"cmp"
 	"fmt"
 
 	"github.com/charmbracelet/lipgloss"
@@ -48,24 +49,27 @@ func hints(pairs ...string) (line string) {
 }
 
 // A card is a panel turned into cells once, to be laid over any number of frames.
-type card struct{ cells *engine.Canvas }
+type card struct {
+	cells *engine.Canvas
+	top   int // its first row, or 0 for the middle of the window
+}
 
 func newCard(panel string) card {
 	width, height := lipgloss.Size(panel)
 	cells := engine.NewCanvas(width, height)
 	cells.Fill(0, 0, width, height, paper)
 	term.DrawStyled(cells, 0, 0, panel)
-	return card{cells}
+	return card{cells: cells}
 }
 
-// draw puts the card, if there is one, in the middle of c.
+// draw puts the card, if there is one, on c.
 func (k card) draw(c *engine.Canvas) {
 	if k.cells == nil {
 		return
 	}
 	width, height := k.cells.Size()
 	cols, rows := c.Size()
-	left, top := max(cols-width, 0)/2, max(rows-height, 0)/2
+	left, top := max(cols-width, 0)/2, cmp.Or(k.top, max(rows-height, 0)/2)
 	c.Fill(left, top, width, height, paper)
 	for y := range height {
 		for x, g := range k.cells.Row(y) {
