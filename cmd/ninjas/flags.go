@@ -30,7 +30,9 @@ func addSettings[T setting.Target](cmd *cobra.Command, settings []setting.Settin
 
 // choiceFlag adds a flag whose default is its first choice.
 func choiceFlag(cmd *cobra.Command, value *string, name, usage string, choices ...string) {
-	cmd.Flags().StringVar(value, name, choices[0], usage+": `"+strings.Join(choices, "|")+"`")
+	last := len(choices) - 1
+	usage += fmt.Sprintf("; the `choice` is %s or %s", strings.Join(choices[:last], ", "), choices[last])
+	cmd.Flags().StringVar(value, name, choices[0], usage)
 	_ = cmd.RegisterFlagCompletionFunc(name, cobra.FixedCompletions(choices, cobra.ShellCompDirectiveNoFileComp))
 }
 
@@ -70,7 +72,7 @@ func applySettings[T setting.Target](cmd *cobra.Command, settings []setting.Sett
 	return p.err
 }
 
-// set is a setting's Set, but for a trace, whose file it reads.
+// set calls a setting's Set. For a trace, it reads the file.
 func set[T setting.Target](s setting.Setting[T], target *T, text string) (err error) {
 	if s.SetTrace == nil {
 		return s.Set(target, text)
@@ -105,7 +107,7 @@ func (f *matchFlags) register(cmd *cobra.Command) {
 	f.cmd = cmd
 	flags := cmd.Flags()
 	flags.SortFlags = false
-	flags.Uint64Var(&f.seed, "seed", 0, "decides the fruit and all other chance (default random; in sim, 1)")
+	flags.Uint64Var(&f.seed, "seed", 0, "the `number` that decides the fruit and all other chance (default random; in sim, 1)")
 	choiceFlag(cmd, &f.skill, "skill", "how well bots play", "average", "novice", "expert")
 	addSettings(cmd, setting.Setup())
 	addSettings(cmd, setting.Treatment())

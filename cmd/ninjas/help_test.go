@@ -49,6 +49,22 @@ func TestEveryCommandHasAnExampleThatParses(t *testing.T) {
 	check(commandTree())
 }
 
+func TestHelpFitsTheWindow(t *testing.T) {
+	root := commandTree()
+	wrapFlagHelp(root, 80)
+	for _, name := range []string{"play", "join", "serve", "lesson", "replay"} {
+		cmd, _, err := root.Find([]string{name})
+		if err != nil {
+			t.Fatal(err)
+		}
+		for line := range strings.SplitSeq(cmd.Long+"\n"+cmd.UsageString(), "\n") {
+			if len(line) > 80 {
+				t.Errorf("the help of %s has a line of %d columns: %s", name, len(line), line)
+			}
+		}
+	}
+}
+
 func TestCompletion(t *testing.T) {
 	for line, want := range map[string]string{
 		"rep":                 "replay\t",

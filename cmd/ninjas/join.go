@@ -34,9 +34,9 @@ func joinCommand() *cobra.Command {
 		Short: "Join a match or a study on a server",
 		Long: "Join a match that ninjas serve is hosting. The port is " + gamePort + " unless you give one.\n" +
 			"Flags such as --latency add to any lag that the host has set.\n" +
+			"If the connection drops in a match, join tries for 30 s to get your seat back.\n\n" +
 			"If the host runs a study or a lecture, you take part in it. To come back later,\n" +
-			"give --name your ID in a study, such as P07, or your code in a lecture.\n" +
-			"If the connection drops in a match, join tries for 30 s to get your seat back.",
+			"use --name with your ID in the study, such as P07, or your code in the lecture.",
 		Example: "  ninjas join localhost\n" +
 			"  ninjas join localhost:9876 --name Kai --latency 250ms",
 		Args: func(_ *cobra.Command, args []string) error {

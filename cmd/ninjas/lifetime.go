@@ -47,7 +47,7 @@ func lifetimeOf(cmd *cobra.Command) lifetime {
 	case "lesson":
 		l = lifetime{takesTerminal: !given("check") && !given("list") && !given("example"), supervised: true}
 	case "replay":
-		l = lifetime{takesTerminal: !given("verify") && !given("json"), supervised: true}
+		l = lifetime{takesTerminal: !given("verify") && !given("json") && !given("explain"), supervised: true}
 	case "sim":
 		l = lifetime{takesTerminal: given("watch"), supervised: true, keepsResults: given("out")}
 	case "study run":

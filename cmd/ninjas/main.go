@@ -6,6 +6,7 @@ import (
 	"errors"
 	"fmt"
 	"os"
+	"strings"
 	"syscall"
 
 	"github.com/spf13/cobra"
@@ -59,8 +60,17 @@ func commandTree() *cobra.Command {
 		root.AddCommand(command())
 	}
 	addBuiltIns(root)
+	wrapFlagHelp(root, terminalWidth(os.Stdout))
 	markFailures(root)
 	return root
+}
+
+// wrapFlagHelp keeps the description of each flag in its own column, in a window of
+// some width. With a width of 0, each flag has one line, which suits grep.
+func wrapFlagHelp(root *cobra.Command, width int) {
+	if width > 0 {
+		root.SetUsageTemplate(strings.ReplaceAll(root.UsageTemplate(), ".FlagUsages ", fmt.Sprintf(".FlagUsagesWrapped %d ", width)))
+	}
 }
 
 // A usageError is the user's to mend: a wrong flag, or a mistake in a file.

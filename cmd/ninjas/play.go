@@ -26,11 +26,13 @@ func playCommand() *cobra.Command {
 	cmd := &cobra.Command{
 		Use:   "play",
 		Short: "Play a match right now",
-		Long: "Play a match against a server inside this process. Sweep the mouse through the\n" +
-			"fruit. Keys change the latency and the techniques as you play: ? lists them.",
+		Long: "Play a match on this machine, alone or against bots. Sweep the mouse through\n" +
+			"the fruit. You can change the latency and the techniques as you play. Press ?\n" +
+			"for a list of the keys.",
 		Example: "  ninjas play --latency 400ms\n" +
 			"  ninjas play --latency 400ms --netcode none     # feel the lag\n" +
-			"  ninjas play --mode duel --bots 1",
+			"  ninjas play --mode duel --bots 1\n" +
+			"  ninjas play --mode survival                    # three lives",
 		Args: cobra.NoArgs,
 		RunE: func(cmd *cobra.Command, _ []string) error { return f.play(cmd) },
 	}

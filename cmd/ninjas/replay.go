@@ -29,12 +29,13 @@ func replayCommand() *cobra.Command {
 	cmd := &cobra.Command{
 		Use:   "replay FILE",
 		Short: "Watch a recorded match, verify it, or explain its misses",
-		Long: "Watch a match again, as the server had it or as any player saw it. Keys pause,\n" +
-			"step, seek and change the speed and the view: ? lists them. FILE is a .replay\n" +
-			"file, or a folder that holds one; play and serve say where they keep theirs.",
+		Long: "Watch a match again, as the server had it or as any player saw it. You can\n" +
+			"pause, step, seek, and change the speed and the view. Press ? for the keys.\n\n" +
+			"FILE is a .replay file, or a folder that holds one. The commands play and serve\n" +
+			"say where they keep their replays.",
 		Example: "  ninjas replay match.replay\n" +
 			"  ninjas replay match.replay --view 1     # as the first player saw it\n" +
-			"  ninjas replay match.replay --explain    # why strokes that looked good failed\n" +
+			"  ninjas replay match.replay --explain    # why good strokes earned nothing\n" +
 			"  ninjas replay match.replay --verify",
 		Args: cobra.ExactArgs(1),
 		ValidArgsFunction: func(*cobra.Command, []string, string) ([]string, cobra.ShellCompDirective) {

@@ -39,11 +39,12 @@ func serveCommand() *cobra.Command {
 	cmd := &cobra.Command{
 		Use:   "serve",
 		Short: "Host matches for others to join",
-		Long: "Host matches until interrupted. A match starts when every seat is taken, and\n" +
-			"these flags decide each player's link and techniques.\n" +
-			"With --ssh, visitors who have only ssh get a menu, lessons and rooms of their own.\n" +
-			"With --upstream too, this is an edge host: it draws its visitors' screens, and\n" +
-			"they play in the rooms, the study or the lecture of the upstream host.",
+		Long: "Host matches until you press Ctrl-C. Players come in with ninjas join. A match\n" +
+			"starts when every seat is taken. The flags decide each player's link and\n" +
+			"techniques.\n\n" +
+			"With --ssh, visitors need only ssh. They get a menu, lessons and rooms.\n\n" +
+			"With --ssh and --upstream, this is an edge host. It only draws its visitors'\n" +
+			"screens. They play in the rooms, the study or the lecture of the upstream host.",
 		Example: "  ninjas serve --latency 250ms,0          # lag the first player only\n" +
 			"  ninjas serve --listen :9876 --players 4 --netcode fair\n" +
 			"  ninjas serve --ssh :2222                # visitors run: ssh -p 2222 HOST\n" +
@@ -57,15 +58,15 @@ func serveCommand() *cobra.Command {
 		},
 	}
 	cmd.Flags().StringVar(&f.listen, "listen", "127.0.0.1:"+gamePort, "`address` to listen on; :"+gamePort+" is open to other machines")
-	cmd.Flags().IntVar(&f.players, "players", 2, "seats in the match, the bots' included")
+	cmd.Flags().IntVar(&f.players, "players", 2, "how many seats the match has, counting those of bots")
 	cmd.Flags().IntVar(&f.bots, "bots", 0, "how many of the seats go to bots")
 	cmd.Flags().StringVar(&f.maxPing, "max-ping", "0", "turn away a player whose round trip is above this `time`; 0 takes anyone")
 	f.ssh.register(cmd)
 	cmd.Flags().StringVar(&f.upstream, "upstream", "", "be an edge host: SSH visitors play on the host at this `HOST[:PORT]`")
 	cmd.Flags().StringVar(&f.lessons, "lessons", "", "offer SSH visitors the lessons in this `folder` too")
 	f.lobby = host.DefaultLobbyLimits()
-	cmd.Flags().IntVar(&f.lobby.Rooms, "max-rooms", f.lobby.Rooms, "most rooms that visitors may have open, those of edge hosts included")
-	cmd.Flags().IntVar(&f.lobby.Bots, "max-bots", f.lobby.Bots, "most bots in those rooms")
+	cmd.Flags().IntVar(&f.lobby.Rooms, "max-rooms", f.lobby.Rooms, "limit on the rooms that visitors have open, counting the visitors of edge hosts")
+	cmd.Flags().IntVar(&f.lobby.Bots, "max-bots", f.lobby.Bots, "limit on the bots in visitors' rooms")
 	f.match.register(cmd)
 	return cmd
 }

@@ -32,9 +32,9 @@ func (f *sshFlags) registerWith(cmd *cobra.Command, limits sshd.Limits) {
 	flags.StringVar(&f.addr, "ssh", "", "take visitors over SSH at this `address`; :2222 is open to other machines")
 	flags.StringVar(&f.hostKey, "host-key", "", "`file` of the SSH host key, made if it is missing (default in the state folder)")
 	flags.StringVar(&f.authorizedKeys, "authorized-keys", "", "let in only the SSH keys in this `file` (default anyone)")
-	flags.IntVar(&f.limits.Connections, "max-visitors", f.limits.Connections, "most SSH connections at once")
-	flags.IntVar(&f.limits.PerAddress, "max-per-address", f.limits.PerAddress, "most SSH connections from one address")
-	flags.DurationVar(&f.limits.Idle, "max-idle", f.limits.Idle, "`time` without input after which an SSH visitor is let go")
+	flags.IntVar(&f.limits.Connections, "max-visitors", f.limits.Connections, "limit on the SSH connections that are open at once")
+	flags.IntVar(&f.limits.PerAddress, "max-per-address", f.limits.PerAddress, "limit on the SSH connections from one address")
+	flags.DurationVar(&f.limits.Idle, "max-idle", f.limits.Idle, "disconnect an SSH visitor after this `time` without input")
 }
 
 // check reports what, if anything, is wrong with the flags.

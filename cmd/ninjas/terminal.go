@@ -43,6 +43,15 @@ func isTerminal(w io.Writer) bool {
 	return ok && xterm.IsTerminal(int(f.Fd()))
 }
 
+// terminalWidth returns 0 if f is not a terminal.
+func terminalWidth(f *os.File) int {
+	width, _, err := xterm.GetSize(int(f.Fd()))
+	if err != nil {
+		return 0
+	}
+	return width
+}
+
 // leaveModes undoes what a session sets: a frame half drawn, colours, the hidden
 // cursor, the keypad, wrapping, key, mouse, paste and focus reports, and the second screen.
 const leaveModes = "\x1b[?2026l\x1b[m\x1b[?25h\x1b[?1l\x1b>\x1b[?7h\x1b[>4;0m\x1b[<u\x1b[?9001l" +
