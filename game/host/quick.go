@@ -36,10 +36,14 @@ func newSeeker(options MatchOptions, roundTrip time.Duration) *seeker {
 }
 
 // Seek waits a few seconds for others who want the same and have a similar round
-// trip. It returns a connection to a match with them, or else with bots.
-func (l *Lobby) Seek(ctx context.Context, options MatchOptions, roundTrip time.Duration) (conn *netmgr.Conn, err error) {
-	err = l.seek(ctx, newSeeker(options, roundTrip), connectTo(&conn))
-	return conn, err
+// trip. It returns a room with them, or else with bots, and a connection to it.
+func (l *Lobby) Seek(ctx context.Context, options MatchOptions, roundTrip time.Duration) (room *Room, conn *netmgr.Conn, err error) {
+	err = l.seek(ctx, newSeeker(options, roundTrip), func(found *lobbyRoom) (open bool) {
+		room = found.Room
+		conn, open = found.connect()
+		return open
+	})
+	return room, conn, err
 }
 
 // Quick is Seek for a visitor who takes any company. It returns at once, and the
@@ -47,15 +51,11 @@ func (l *Lobby) Seek(ctx context.Context, options MatchOptions, roundTrip time.D
 func (l *Lobby) Quick(options MatchOptions) (conn *netmgr.Conn, err error) {
 	s := newSeeker(options, 0)
 	s.Since -= time.Hour // by when their range has no bound
-	_, err = l.place(s, 0, connectTo(&conn))
-	return conn, err
-}
-
-func connectTo(conn **netmgr.Conn) entrance {
-	return func(room *lobbyRoom) (open bool) {
-		*conn, open = room.connect()
+	_, err = l.place(s, 0, func(room *lobbyRoom) (open bool) {
+		conn, open = room.connect()
 		return open
-	}
+	})
+	return conn, err
 }
 
 func (l *Lobby) seek(ctx context.Context, s *seeker, enter entrance) error {

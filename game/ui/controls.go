@@ -208,13 +208,13 @@ func (c *choice) press(key tea.KeyMsg) bool {
 // write takes an option's number, or its words.
 func (c *choice) write(text string) (problem string) {
 	text = strings.TrimSpace(game.CleanText(text))
-	digits, name := typed.Number(text), fold(text)
+	digits, name := typed.Number(text), typed.Fold(text)
 	if c.numbered(c.typed+digits) != unanswered {
 		digits = c.typed + digits
 	}
 	at := c.numbered(digits)
 	if at == unanswered {
-		digits, at = "", slices.IndexFunc(c.options, func(option string) bool { return fold(option) == name })
+		digits, at = "", slices.IndexFunc(c.options, func(option string) bool { return typed.Fold(option) == name })
 	}
 	if len(c.options) == 2 && c.options[0] == "yes" && (name == "y" || name == "n") {
 		at = strings.Index("yn", name)

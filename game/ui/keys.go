@@ -2,15 +2,14 @@ package ui
 
 import (
 	"fmt"
-	"strings"
 	"time"
 
 	tea "github.com/charmbracelet/bubbletea"
-	"golang.org/x/text/width"
 
 	"github.com/fruitninjas/fruitninjas/engine"
 	"github.com/fruitninjas/fruitninjas/game"
 	"github.com/fruitninjas/fruitninjas/game/client"
+	"github.com/fruitninjas/fruitninjas/game/internal/typed"
 	"github.com/fruitninjas/fruitninjas/game/netcode"
 	"github.com/fruitninjas/fruitninjas/game/view"
 	"github.com/fruitninjas/fruitninjas/game/view/split"
@@ -24,9 +23,7 @@ var steering = map[string]engine.Key{
 
 // keyName returns a key's name, whether or not Caps Lock or a full-width input
 // method is on. A paste has the name of no key.
-func keyName(key tea.KeyMsg) string { return fold(key.String()) }
-
-func fold(text string) string { return strings.ToLower(width.Fold.String(text)) }
+func keyName(key tea.KeyMsg) string { return typed.Fold(key.String()) }
 
 // A quitKey tells a q that is pressed from one in a paste that came as keys.
 type quitKey struct {

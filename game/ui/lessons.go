@@ -2,12 +2,10 @@ package ui
 
 import (
 	"context"
-	"errors"
 	"time"
 
 	tea "github.com/charmbracelet/bubbletea"
 
-	"github.com/fruitninjas/fruitninjas/engine/term"
 	"github.com/fruitninjas/fruitninjas/game"
 	"github.com/fruitninjas/fruitninjas/game/client"
 	"github.com/fruitninjas/fruitninjas/game/host"
@@ -27,7 +25,7 @@ func LessonsEntry() Entry {
 				return err
 			}
 			switch err := s.Lessons[list.cursor].Run(ctx, s); {
-			case errors.Is(err, term.ErrClosed), ctx.Err() != nil:
+			case endsVisit(ctx, err):
 				return err
 			case err != nil:
 				list.problem = game.CleanText(err.Error())
@@ -75,7 +73,7 @@ func (l *lessonList) update(msg tea.Msg) tea.Cmd {
 
 func (l *lessonList) panel() string {
 	const rows, titleWidth = 14, 17
-	first := max(min(l.cursor-rows/2, len(l.lessons)-rows), 0)
+	first := firstShown(l.cursor, len(l.lessons), rows)
 	last := min(first+rows, len(l.lessons))
 	var lines []string
 	for i := first; i < last; i++ {

@@ -7,7 +7,6 @@ import (
 	"slices"
 	"time"
 
-	"github.com/fruitninjas/fruitninjas/engine/term"
 	"github.com/fruitninjas/fruitninjas/game"
 	"github.com/fruitninjas/fruitninjas/game/bot"
 	"github.com/fruitninjas/fruitninjas/game/client"
@@ -135,7 +134,7 @@ func (g guest) browse(ctx context.Context, usual roomAction) error {
 			return err
 		}
 		switch err := g.act(ctx, list.action, list.chosen); {
-		case errors.Is(err, term.ErrClosed), ctx.Err() != nil:
+		case endsVisit(ctx, err):
 			return err
 		case err != nil:
 			list.problem = game.CleanText(err.Error())

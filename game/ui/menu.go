@@ -37,12 +37,17 @@ func (s *Session) Menu(ctx context.Context, entries ...Entry) error {
 			return nil
 		}
 		switch err := entry.Run(ctx, s); {
-		case errors.Is(err, term.ErrClosed), ctx.Err() != nil:
+		case endsVisit(ctx, err):
 			return err
 		case err != nil:
 			m.problem = game.CleanText(err.Error())
 		}
 	}
+}
+
+// endsVisit reports whether the user has gone, or must go. Any other error is shown to them.
+func endsVisit(ctx context.Context, err error) bool {
+	return errors.Is(err, term.ErrClosed) || ctx.Err() != nil
 }
 
 type menu struct {
@@ -93,6 +98,10 @@ func moveCursor(cursor, n int, key string) int {
 	}
 	return cursor % n
 }
+
+// firstShown returns the first row that shows of a list of n, when there is room
+// for only some rows. It keeps the cursor near their middle.
+func firstShown(cursor, n, rows int) int { return max(min(cursor-rows/2, n-rows), 0) }
 
 const entryWidth = 24
 

@@ -3,7 +3,6 @@ package ui
 import (
 	"bytes"
 	"context"
-	"errors"
 	"fmt"
 	"path/filepath"
 	"slices"
@@ -11,7 +10,6 @@ import (
 
 	tea "github.com/charmbracelet/bubbletea"
 
-	"github.com/fruitninjas/fruitninjas/engine/term"
 	"github.com/fruitninjas/fruitninjas/game"
 	"github.com/fruitninjas/fruitninjas/game/replay"
 	"github.com/fruitninjas/fruitninjas/game/replay/viewer"
@@ -98,7 +96,7 @@ func ResultsEntry() Entry {
 				options := viewer.Options{Misses: viewer.MissesOf(&r.Recording), FrameGap: s.FrameGap}
 				err = viewer.Show(ctx, s.Terminal, replay.NewPlayback(&r.Recording), options)
 			}
-			if errors.Is(err, term.ErrClosed) || ctx.Err() != nil {
+			if endsVisit(ctx, err) {
 				return err
 			}
 			list.all[list.cursor].problem = err
@@ -145,7 +143,7 @@ func (m *results) panel() string {
 		return panel("RESULTS", "Play a match, and it will be here.", "", hints("q", "back"))
 	}
 	var lines []string
-	first := max(min(m.cursor-resultRows/2, len(m.all)-resultRows), 0)
+	first := firstShown(m.cursor, len(m.all), resultRows)
 	for i := first; i < min(first+resultRows, len(m.all)); i++ {
 		m.all[i].load()
 		style := plain

@@ -112,7 +112,7 @@ func (m *roomList) update(msg tea.Msg) tea.Cmd {
 func (m *roomList) panel() string {
 	lines := []string{dim.Render(roomLine("Room", "Mode", "Link", "Techniques", "Players", ""))}
 	cursor := m.cursor()
-	first := max(min(cursor-listRows/2, len(m.rows)-listRows), 0)
+	first := firstShown(cursor, len(m.rows), listRows)
 	var chosen roomRow
 	for i := first; i < first+listRows; i++ {
 		switch {

@@ -13,10 +13,6 @@ import (
 // PlaySolo is Play in a room of the player's own, which seats them and the bots.
 func (s *Session) PlaySolo(ctx context.Context, config host.Config, options PlayOptions) (*game.Result, error) {
 	config.Seats, config.Tunable = 1+len(config.Bots), true
-	return s.playOwn(ctx, config, options)
-}
-
-func (s *Session) playOwn(ctx context.Context, config host.Config, options PlayOptions) (*game.Result, error) {
 	room := host.Open(config)
 	options.own, options.room = room, room
 	result, err := func() (*game.Result, error) {

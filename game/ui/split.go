@@ -42,9 +42,7 @@ func (p *play) drawSplit(now time.Duration, scene *client.Scene, effects []clien
 	moment, ok := p.options.own.Look(scene.You, p.client.Held())
 	if ok {
 		moment.Players[0].Screen = tap.Screen{Scene: scene, Effects: effects}
-		p.split.Draw(p.canvas, now, &moment, split.Options{
-			Footer: p.options.splitFooter, Caption: options.Caption, Hint: options.Hint, Ghosts: p.ghosts,
-		})
+		p.split.Draw(p.canvas, now, &moment, split.Options{Caption: options.Caption, Hint: options.Hint, Ghosts: p.ghosts})
 	}
 	return ok
 }

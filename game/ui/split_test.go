@@ -31,13 +31,13 @@ func TestSideBySideInASoloMatch(t *testing.T) {
 func TestSideBySideSaysWhyItIsOff(t *testing.T) {
 	for why, play := range map[string]func(*testing.T, *Session) error{
 		"off in a study": func(t *testing.T, s *Session) error {
-			_, err := s.PlaySolo(t.Context(), s.Settings.Room(), PlayOptions{Blind: true, split: true})
+			_, err := s.PlaySolo(t.Context(), s.Settings.Room(), PlayOptions{Blind: true})
 			return err
 		},
 		"would give you an edge": func(t *testing.T, s *Session) error {
 			room := host.Open(s.Settings.Room())
 			defer room.Close("")
-			_, err := s.Play(t.Context(), room.Connect(), PlayOptions{split: true})
+			_, err := s.Play(t.Context(), room.Connect(), PlayOptions{})
 			return err
 		},
 	} {

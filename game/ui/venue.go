@@ -40,7 +40,7 @@ func (v localVenue) AddBot(_ context.Context, room string, skill bot.Skill) erro
 }
 
 func (v localVenue) seek(ctx context.Context, options host.MatchOptions, roundTrip time.Duration) (way, error) {
-	room, conn, err := v.lobby.SeekRoom(ctx, options, roundTrip)
+	room, conn, err := v.lobby.Seek(ctx, options, roundTrip)
 	return way{conn, PlayOptions{room: room}}, err
 }
 

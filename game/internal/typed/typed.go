@@ -33,6 +33,9 @@ func Text(text string) string {
 // reorders reports whether r turns round all the text that follows it.
 func reorders(r rune) bool { return '\u202a' <= r && r <= '\u202e' || '\u2066' <= r && r <= '\u2069' }
 
+// Fold returns text as it would be with Caps Lock and any full-width input method off.
+func Fold(text string) string { return strings.ToLower(width.Fold.String(text)) }
+
 // grouped matches a number whose comma may as well mark thousands as decimals.
 var grouped = regexp.MustCompile(`^-?[1-9]\d{0,2},\d{3}$`)
 

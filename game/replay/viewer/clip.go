@@ -19,7 +19,8 @@ const clipKeys = "Enter go on   r see it again   , . step   b back   q leave"
 // ShowClip plays a clip side by side, at half speed, and waits at its Stop. It
 // returns the key that ended it: "enter", "b" or "q".
 func ShowClip(ctx context.Context, t *term.Terminal, film Film, clip Clip) (key string, err error) {
-	v := newViewer(film, Options{Split: true})
+	v := newViewer(film, Options{})
+	v.toggleSplit()
 	v.clip, v.stop, v.speed = &clip, &clip.Stop, normalSpeed-1
 	v.approachStop()
 	err = v.run(ctx, t, max(clip.FrameGap, frameGap))

@@ -6,11 +6,11 @@ import (
 	"time"
 
 	"github.com/charmbracelet/x/ansi"
-	"golang.org/x/text/width"
 
 	"github.com/fruitninjas/fruitninjas/engine"
 	"github.com/fruitninjas/fruitninjas/game"
 	"github.com/fruitninjas/fruitninjas/game/client"
+	"github.com/fruitninjas/fruitninjas/game/internal/typed"
 	"github.com/fruitninjas/fruitninjas/game/view/split"
 )
 
@@ -36,7 +36,7 @@ var keys = [...][2]string{
 }
 
 func (v *viewer) press(key string) {
-	key = strings.ToLower(width.Fold.String(key))
+	key = typed.Fold(key)
 	if v.hidden && key != "q" {
 		return
 	}

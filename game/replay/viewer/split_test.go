@@ -18,7 +18,8 @@ func (f *tapped) Moment(view int, at time.Duration) *tap.Moment {
 }
 
 func TestSideBySideKeepsTheControls(t *testing.T) {
-	v := newViewer(&tapped{oneSlice{players: 1}}, Options{Split: true})
+	v := newViewer(&tapped{oneSlice{players: 1}}, Options{})
+	v.toggleSplit()
 	for _, step := range [][2]string{{"down", "tick 15 "}, {".", "tick 16 "}, {",", "tick 15 "}, {"home", "Paused"}, {"right", "tick 150 "}, {"right", "KUDOS"}} {
 		v.press(step[0])
 		v.play(time.Second)

@@ -35,8 +35,6 @@ type Options struct {
 	Caption func(view int, at time.Duration) string
 	// Stop, if it is set, is the moment that matters. The film starts just before it.
 	Stop *Stop
-	// Split starts side by side, if the film is a SplitFilm.
-	Split bool
 	// Misses, in order of time, are what the key m jumps to.
 	Misses []Miss
 	// FrameGap is the time between frames, or 0 for 60 a second.
@@ -139,9 +137,6 @@ type viewer struct {
 func newViewer(film Film, options Options) *viewer {
 	v := &viewer{film: film, caption: options.Caption, views: film.Views(), stop: options.Stop, misses: options.Misses, view: options.View, speed: normalSpeed}
 	v.meanwhile = options.Meanwhile
-	if options.Split {
-		v.toggleSplit()
-	}
 	v.approachStop()
 	return v
 }

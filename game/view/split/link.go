@@ -139,7 +139,7 @@ func describe(l netmgr.Link, room int) string {
 		long += fmt.Sprint(", jitter ", game.Millis(l.Jitter))
 	}
 	if l.Loss > 0 {
-		loss := fmt.Sprintf("%g%% loss", float64(l.Loss)/float64(netmgr.LossPercent))
+		loss := l.Loss.String() + " loss"
 		short, long = short+" "+loss, long+", "+loss
 	}
 	if len(long) > room {

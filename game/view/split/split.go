@@ -25,8 +25,8 @@ import (
 // Key is the key that switches the view on and off, wherever there is one.
 const Key = "x"
 
-// MaxFooter is the most rows that the smallest window can spare.
-const MaxFooter = 8
+// maxFooter is the most rows that the smallest window can spare.
+const maxFooter = 8
 
 var (
 	paper = engine.RGB(0x10101c)
@@ -72,7 +72,7 @@ func New(now time.Duration) *View {
 func (v *View) Draw(c *engine.Canvas, now time.Duration, m *tap.Moment, options Options) {
 	width, height := c.Size()
 	c.Fill(0, 0, width, height, paper)
-	legend := max(height-min(max(options.Footer, 0), height-game.FieldHeight+MaxFooter)-1, 0)
+	legend := max(height-min(max(options.Footer, 0), height-game.FieldHeight+maxFooter)-1, 0)
 	links := v.layOut(width, legend, len(m.Players))
 
 	v.server.draw(c, now, m.Server, false)

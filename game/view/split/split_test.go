@@ -36,7 +36,7 @@ var troubles = []tap.Message{
 
 func TestEverySizeShowsTheTroublesAndLeavesTheFooter(t *testing.T) {
 	for _, size := range [][2]int{{80, 24}, {81, 25}, {120, 30}, {200, 50}, {80, 70}, {400, 24}} {
-		for footer := range MaxFooter + 1 {
+		for footer := range maxFooter + 1 {
 			for players := 1; players <= 2; players++ {
 				c := engine.NewCanvas(size[0], size[1])
 				New(0).Draw(c, 0, moment(players, troubles...), Options{Footer: footer})
