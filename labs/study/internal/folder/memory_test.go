@@ -4,6 +4,7 @@ import (
 	"runtime"
 	"testing"
 
+	"github.com/fruitninjas/fruitninjas/game"
 	"github.com/fruitninjas/fruitninjas/game/record"
 	"github.com/fruitninjas/fruitninjas/game/replay"
 	"github.com/fruitninjas/fruitninjas/labs/study/internal/design"
@@ -21,6 +22,7 @@ func TestAStoredRoundsFilesLeaveMemory(t *testing.T) {
 
 	before := liveHeap()
 	for _, g := range groups {
+		match.Result.Players = []game.PlayerResult{{Name: g.Members[0]}} // or it is a stand-in, who gets no row
 		if err := f.Store(g.Render(0, match, nil)); err != nil {
 			t.Fatal(err)
 		}
@@ -28,6 +30,7 @@ func TestAStoredRoundsFilesLeaveMemory(t *testing.T) {
 	if each := (liveHeap() - before) / people; each > mostBytesEach {
 		t.Errorf("each stored round keeps %d bytes", each)
 	}
+	runtime.KeepAlive(match)
 }
 
 func liveHeap() int64 {
