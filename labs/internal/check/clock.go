@@ -30,6 +30,7 @@ const (
 	quickExtra   = 4 * time.Millisecond  // the most that a quick exchange waits, each way
 	slowExtra    = 400 * time.Millisecond
 	quickEvery   = 6
+	jumpMargin   = 25 * time.Millisecond // beyond two round trips, so that drift cannot hide a jump
 	catchUpTime  = 2 * time.Second
 	learnTime    = 2 * time.Minute
 	silentTime   = time.Minute
@@ -78,6 +79,9 @@ func noisyClock(r *clockRun) {
 
 func driftingClock(r *clockRun) {
 	r.lopsided = r.rng.onceIn(3)
+	if r.lopsided && r.rng.onceIn(2) {
+		r.creep = r.rng.between(60, 100)
+	}
 	if r.lopsided || !r.rng.onceIn(4) {
 		r.beNoisy()
 	}
@@ -125,6 +129,9 @@ func relearningClock(r *clockRun) {
 	if !r.rng.onceIn(8) { // the first exchanges after a jump may be slow, and suggest a wild drift
 		r.beNoisy()
 		r.slowShare, r.slowest = 10, slowExtra-quickExtra
+		if r.rng.onceIn(2) { // the worst case for such a drift: old answers, and a true one at its limit
+			r.oneWay, r.drift = time.Second, math.Copysign(clockMaxDrift, r.drift)
+		}
 		r.exchanges(r.rng.between(1, 20))
 		r.anyJump()
 		r.exchanges(90)

@@ -29,6 +29,7 @@ type clockRun struct {
 	slowRun   int           // slow exchanges since a quick one
 	quick     time.Duration // the most that a quick exchange waits, each way
 	lopsided  bool          // see lopsidedWaits
+	creep     int           // if set, they take this many exchanges to move from one way to the other
 
 	slack           time.Duration
 	judgeNow        bool
@@ -83,8 +84,8 @@ func (r *clockRun) ways() (up, down time.Duration) {
 }
 
 // lopsidedWaits make the quickest exchanges as wrong as they can be. They wait a
-// little less than the quick ones, but on one way, which changes now and then.
-// Over a short time, that looks like drift.
+// little less than the quick ones, but on one way, which changes now and then, or
+// creeps across. Over a short time, that looks like drift.
 func (r *clockRun) lopsidedWaits() (waits [2]time.Duration) {
 	if r.rng.onceIn(120) {
 		r.slowWays++
@@ -93,7 +94,12 @@ func (r *clockRun) lopsidedWaits() (waits [2]time.Duration) {
 		r.slowRun = 0
 		return [2]time.Duration{r.quick, r.quick}
 	}
-	waits[r.slowWays%2] = 2*r.quick - 100*time.Microsecond
+	wait := 2*r.quick - 100*time.Microsecond
+	if r.creep > 0 {
+		up := wait * time.Duration(r.count%r.creep) / time.Duration(r.creep)
+		return [2]time.Duration{up, wait - up}
+	}
+	waits[r.slowWays%2] = wait
 	return waits
 }
 
@@ -192,7 +198,7 @@ func (r *clockRun) stall(length time.Duration, backlog bool) {
 // leastJump is the smallest that the handout allows on this link.
 func (r *clockRun) leastJump() time.Duration {
 	longestTrip := 2*r.oneWay + r.quick + max(r.quick, r.slowest)
-	return max(2*longestTrip+time.Millisecond, 100*time.Millisecond)
+	return max(2*longestTrip+jumpMargin, 100*time.Millisecond)
 }
 
 func (r *clockRun) sleepOrStall() {
