@@ -2,9 +2,6 @@ package wire
 
 import "github.com/fruitninjas/fruitninjas/game"
 
-// KindBreakdown is the kind of Breakdown, which is an extension.
-const KindBreakdown = KindRun + 1
-
 // Breakdown tells a player where their score came from. It is sent just before Over.
 type Breakdown struct {
 	Slices, Bonuses           game.Points // earned; a bonus is kudos, a combo or a double

@@ -195,6 +195,13 @@ func (c *coder) mode(v *game.Mode) {
 	}
 }
 
+// rules leaves the ranges to its caller, since not every Request has a use for rules.
+func (c *coder) rules(r *game.Rules) {
+	c.mode(&r.Mode)
+	c.tick(&r.Length)
+	unsigned(c, &r.Speed, math.MaxUint16)
+}
+
 func (c *coder) vec(v *engine.Vec) {
 	signed(c, &v.X, maxFixed)
 	signed(c, &v.Y, maxFixed)

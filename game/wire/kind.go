@@ -59,6 +59,20 @@ const (
 	KindPrompt
 	KindSummons
 	KindAnswer
+
+	// The rest are extensions.
+
+	KindTicket
+	KindRejoin
+	KindResume
+	KindLeave
+	KindReturnCode
+	KindRequest
+	KindListing
+	KindReply
+	KindReason
+	KindRun
+	KindBreakdown
 )
 
 var kinds = [...]struct {

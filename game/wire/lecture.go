@@ -1,8 +1,5 @@
 package wire
 
-// KindReturnCode is the kind of a lecture's one extension.
-const KindReturnCode = KindLeave + 1
-
 // ReturnCode gives a lecture's visitor the code with which they come back as
 // themselves. Prompts show it too. With this, a client can keep it in sight
 // during a round, and print it when the connection is lost.

@@ -11,13 +11,6 @@ import (
 // has a connection of its own, which ends with a Reply or a Bye. The visitor then
 // enters the room by its name, as any client does.
 
-// The kinds of those messages, which are all extensions.
-const (
-	KindRequest Kind = KindReturnCode + 1 + iota
-	KindListing
-	KindReply
-)
-
 // A Verb is what a Request asks for.
 type Verb uint8
 
@@ -43,13 +36,6 @@ func (o *Options) fields(c *coder) {
 	o.Tune.fields(c)
 	unsigned(c, &o.Bots, game.MaxPlayers-1)
 	unsigned(c, &o.Skill, math.MaxUint8)
-}
-
-// rules leaves the ranges to the reader, since not every verb has a use for rules.
-func (c *coder) rules(r *game.Rules) {
-	c.mode(&r.Mode)
-	c.tick(&r.Length)
-	unsigned(c, &r.Speed, math.MaxUint16)
 }
 
 // Request opens a connection in place of Hello. A server with no lobby to offer says Bye.

@@ -19,9 +19,7 @@ type Start struct {
 
 func (*Start) kind() Kind { return KindStart }
 func (m *Start) fields(c *coder) {
-	c.mode(&m.Rules.Mode)
-	c.tick(&m.Rules.Length)
-	unsigned(c, &m.Rules.Speed, math.MaxUint16)
+	c.rules(&m.Rules)
 	c.require(m.Rules.Check() == nil)
 	c.tick(&m.Tick)
 }

@@ -9,9 +9,6 @@ import (
 	"github.com/fruitninjas/fruitninjas/game/netcode"
 )
 
-// KindReason is the kind of Reason, which is an extension.
-const KindReason = KindReply + 1
-
 // A Cause is why a stroke that looked good earned nothing.
 type Cause uint8
 

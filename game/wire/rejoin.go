@@ -9,14 +9,6 @@ import (
 // The messages by which a player whose connection drops gets their seat back.
 // They are all extensions.
 
-// The kinds of those messages.
-const (
-	KindTicket Kind = KindAnswer + 1 + iota
-	KindRejoin
-	KindResume
-	KindLeave
-)
-
 // Patience returns how long either end waits for a word, once there is a Ticket.
 // It is shorter than Silence, since giving up now costs only a new connection.
 // The round trips leave time for TCP to send a lost packet several times.

@@ -2,9 +2,6 @@ package wire
 
 import "github.com/fruitninjas/fruitninjas/game"
 
-// KindRun is the kind of survival's one extension.
-const KindRun = KindReason + 1
-
 // Run says how one player is doing in survival. It is sent when that changes,
 // and before Over, which has no room for it.
 type Run struct {
