@@ -6,6 +6,7 @@ import (
 	"io"
 	"log/slog"
 	"net"
+	"strings"
 
 	"github.com/spf13/cobra"
 
@@ -26,9 +27,10 @@ func proxyCommand() *cobra.Command {
 	cmd := &cobra.Command{
 		Use:   "proxy --listen ADDR --to ADDR",
 		Short: "Put latency, jitter and loss in front of any TCP or UDP service",
-		Long: "Relay TCP connections to a service over a bad link, until interrupted. It needs\n" +
-			"no privileges, and neither end needs to know. A bare port is on this machine.\n" +
-			"With --transport udp it relays datagrams instead, and a lost one is gone.",
+		Long: "Relay TCP connections to a service over a simulated link, until you press Ctrl-C.\n" +
+			"It needs no privileges, and no change to the service or its clients.\n" +
+			"An address is HOST:PORT, or only a port if it is on this machine.\n" +
+			"With --transport udp it relays datagrams instead, and a lost one never arrives.",
 		Example: "  ninjas proxy --listen 9877 --to 9876 --latency 250ms     # then: ninjas join localhost:9877\n" +
 			"  ninjas proxy --listen 8081 --to 8080 --latency 100ms --jitter 20ms --loss 2%",
 		Args: cobra.NoArgs,
@@ -66,10 +68,15 @@ func (f *proxyFlags) run(cmd *cobra.Command) error {
 		return usageError{fmt.Errorf("--to: %s is the proxy itself: listen on another port than the service's", to)}
 	}
 	stderr := cmd.ErrOrStderr()
-	fmt.Fprintf(stderr, "Relaying %s to %s: latency %v, jitter %v (%v), loss %v, direction %v\n", listener.addr, to,
-		game.Millis(link.Latency), game.Millis(link.Jitter), link.Distribution, link.Loss, link.Direction)
+	fmt.Fprintf(stderr, "Relaying %s to %s: %s\n", listener.addr, to, describeProxyLink(link))
 	sayIfLoopback(stderr, "listen", listener.addr)
 	return listener.serve(cmd.Context(), netmgr.Proxy{To: to, Link: link, Seed: f.seed, Log: slog.New(slog.NewTextHandler(stderr, nil))})
+}
+
+func describeProxyLink(link netmgr.Link) string {
+	usual := fmt.Sprintf("latency %v, jitter %v (%v), loss %v, direction %v",
+		game.Millis(link.Latency), game.Millis(link.Jitter), link.Distribution, link.Loss, link.Direction)
+	return strings.Join(append([]string{usual}, setting.Unusual(link)...), ", ")
 }
 
 // A proxyListener is a port of either transport.

@@ -11,6 +11,7 @@ import (
 	"time"
 
 	"github.com/fruitninjas/fruitninjas/engine/term/termtest"
+	"github.com/fruitninjas/fruitninjas/netmgr"
 )
 
 func testProxy(t *testing.T, ninjas realBinary) {
@@ -42,6 +43,13 @@ func testProxy(t *testing.T, ninjas realBinary) {
 		t.Error("SIGTERM is a failure")
 	}
 	p.WaitFor("bytes_up=1 bytes_down=1")
+}
+
+func TestProxyDescribesItsWholeLink(t *testing.T) {
+	link := netmgr.Link{Loss: netmgr.LossPercent, Transport: netmgr.UDP, Burst: 3}
+	if got := describeProxyLink(link); !strings.HasSuffix(got, "loss 1%, direction both, udp, burst 3") {
+		t.Errorf("got %q", got)
+	}
 }
 
 func TestProxyRefusesBadFlags(t *testing.T) {

@@ -37,7 +37,7 @@ func Link() []Setting[server.Treatment] {
 		Cell: func(t treatment) string { return t.Link.Distribution.String() },
 	}, {
 		Name: "loss", Default: "0%", PerSeat: true, Column: "loss_pct", Title: "Loss (%)",
-		Usage: "`percent` of packets that are lost; TCP sends them again, so they come late",
+		Usage: "`percent` of packets that are lost; over TCP they are sent again, and so come late",
 		Set:   parsed(game.ParseLoss, func(t *treatment) *netmgr.Loss { return &t.Link.Loss }),
 		Cell:  func(t treatment) string { return logs.Float(t.Link.Loss.Percent()) },
 	}, {
