@@ -172,8 +172,14 @@ func FuzzReceive(f *testing.F) {
 	f.Fuzz(func(t *testing.T, a, b []byte) {
 		const limit = 50
 		var e Endpoint
+		var repeats Repeats
 		e.SendReliable([]byte("welcome"))
 		for _, data := range [][]byte{a, b} {
+			repeats.Read(data, true, func(_ byte, repeat, repair bool) {
+				if repair != repeat {
+					t.Error("every packet is lost, so every repeat is a repair")
+				}
+			})
 			e.Flush(time.Second, nil)
 			e.Receive(time.Second, data, limit, nil)
 			var p, again packet
