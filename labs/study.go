@@ -193,7 +193,7 @@ const maxExtraMillis = course.LatencyMillis / 2
 
 // flaw says why a round is not the one that the handout asks for, or returns "".
 func flaw(r round, cell course.Row) string {
-	const again = " Mend that, and play the study in a new folder: " + Command + " study run course --out logs/runs/course-2"
+	const again = " Mend that, and play the study in a new folder:\n" + Command + " study run course --out logs/runs/course-2"
 	why := course.Changed(r.condition, cell)
 	switch {
 	case why != "":

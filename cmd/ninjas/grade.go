@@ -4,11 +4,9 @@ import (
 	"encoding/json"
 	"errors"
 	"fmt"
-	"os"
 	"path/filepath"
 
 	"github.com/spf13/cobra"
-	xterm "golang.org/x/term"
 
 	"github.com/fruitninjas/fruitninjas/labs/grade"
 )
@@ -52,10 +50,13 @@ func gradeCommand() *cobra.Command {
 	cmd := &cobra.Command{
 		Use:   "grade [SUBMISSION...]",
 		Short: "Mark students' labs, and write a gradebook and feedback",
-		Long: `Grade marks folders and zips. Each may be one student's, or a whole class's, such
-as a Canvas download. It needs Go, and a checkout with the solutions: each lab's
-files are tried in an otherwise correct tree. docs/grading.md has the rubric's
-keys, and says what is and is not protected.
+		Long: `Grade marks folders and zips. Each may hold one student's work, or the work of a
+whole class, such as a download from Canvas. It needs Go, and a checkout with
+the solutions. Each lab is tried together with our solutions of the other labs,
+so a mistake in one lab costs nothing in another.
+
+Students' code runs on your machine. docs/grading.md says what is and is not
+protected, and how to write a rubric.
 
 What you type into the gradebook is kept. After you edit it, run grade with no
 submissions. That updates the totals, the feedback and the files for Canvas.`,
@@ -100,7 +101,7 @@ func (f *gradeFlags) grade(cmd *cobra.Command, paths []string) error {
 	err = grader.Grade(cmd.Context(), batch, func(r grade.Result) (err error) {
 		done++
 		count := fmt.Sprintf("[%*d/%d] ", len(fmt.Sprint(batch.Len())), done, batch.Len())
-		if !f.json && xterm.IsTerminal(int(os.Stdout.Fd())) {
+		if !f.json && isTerminal(cmd.OutOrStdout()) {
 			cmd.PrintErr(count) // the result completes the line
 		} else {
 			cmd.PrintErrln(count + r.Submission)

@@ -16,9 +16,11 @@ func init() { commands = append(commands, labCommand) }
 
 func labCommand() *cobra.Command {
 	cmd := &cobra.Command{
-		Use:     "lab",
-		Short:   "Take the course, or hand it out",
-		Long:    "In each lab you write one of the game's techniques, and then play with it.",
+		Use:   "lab",
+		Short: "Take the course, or hand it out",
+		Long: `In each lab you write one of the game's techniques, and then play with it.
+Students begin with list and show. Instructors begin with handout, which makes
+the starter: the copy of the source in which students work.`,
 		Example: "  ninjas lab list\n  ninjas lab show ping\n  ninjas lab check ping",
 		Args:    cobra.NoArgs,
 		RunE:    func(cmd *cobra.Command, _ []string) error { return cmd.Help() },
@@ -35,8 +37,8 @@ type workFlags struct {
 }
 
 func (f *workFlags) register(cmd *cobra.Command) {
-	cmd.Flags().Uint64Var(&f.seed, "seed", uint64(student.DefaultSeed), "decides the checks' latencies; the grader uses another")
-	cmd.Flags().StringArrayVar(&f.studies, "study", nil, "a run `folder` of the course study that is not in logs/runs")
+	cmd.Flags().Uint64Var(&f.seed, "seed", uint64(student.DefaultSeed), "this `number` decides the checks' latencies; the grader uses another")
+	cmd.Flags().StringArrayVar(&f.studies, "study", nil, "also count the course study's data in this `folder`, if it is not in logs/runs")
 }
 
 func (f *workFlags) open() (*student.Work, error) {

@@ -21,10 +21,12 @@ func labCheckCommand() *cobra.Command {
 	cmd := &cobra.Command{
 		Use:   "check [LAB [CHECK]]",
 		Short: "Build your source, and run a lab's checks",
-		Long: `Check builds the source as it is now, calls it, and plays scripted sessions with
-it. Without a LAB, it checks the labs that are set, and explains the first that
-fails. With a CHECK, it runs only that one.
-What your code printed in the failing check is shown, with each tick or call.`,
+		Long: `Check builds your code as it is now. It tests the code by calling it, and by
+playing short matches with it. It explains the first check that fails, and shows
+what your code printed in that check.
+
+With no LAB, it checks all the labs that are set. With the name of a CHECK, it
+runs only that check. The exit status is 1 unless every check passes.`,
 		Example:           "  ninjas lab check ping\n  ninjas lab check ping display --watch\n  ninjas lab check --seed 7",
 		Args:              cobra.MaximumNArgs(2),
 		ValidArgsFunction: completeCheck,
@@ -150,5 +152,9 @@ func (f *checkFlags) check(cmd *cobra.Command, args []string) error {
 	if _, err := fmt.Fprint(cmd.OutOrStdout(), explanation, prints); err != nil || failed == nil {
 		return err
 	}
-	return errors.New("not passed yet: " + strings.Join(failed, ", "))
+	return notPassed(failed)
+}
+
+func notPassed(names []string) error {
+	return errors.New("not passed yet: " + strings.Join(names, ", "))
 }

@@ -16,9 +16,12 @@ func labHandoutCommand() *cobra.Command {
 	cmd := &cobra.Command{
 		Use:   "handout DIR",
 		Short: "Make the starter that students are given",
-		Long: `Handout, run in a checkout, copies the source to a new folder with a stub in place
-of each lab file. The copy builds and is playable, and holds no solution. With a
-rubric, it sets only that rubric's labs, and holds neither its seed nor its scripts.`,
+		Long: `Handout copies the source to a new folder. Run it in a checkout. In the copy,
+each lab file is a stub: it compiles, but does not do its job. The copy builds
+and is playable, and holds no solution.
+
+With a rubric, the starter sets only that rubric's labs. The rubric's seed,
+scripts and dates stay secret.`,
 		Example: "  ninjas lab handout ../starter\n  ninjas lab handout ../week2 --rubric week2.toml",
 		Args:    cobra.ExactArgs(1),
 		RunE: func(cmd *cobra.Command, args []string) error {

@@ -42,7 +42,10 @@ func (f *workFlags) checkJSON(cmd *cobra.Command, names []string) error {
 		if err != nil && !student.IsFault(err) { // the machine's trouble is never turned into a zero
 			return err
 		}
-		mark := grade.Mark{Name: lab.Name, Score: status.Score(status.MaxScore()), MaxScore: status.MaxScore(), Message: game.CleanLines(markMessage(status, err))}
+		mark := grade.Mark{
+			Name: lab.Name, Score: status.Score(status.MaxScore()), MaxScore: status.MaxScore(),
+			Message: game.CleanLines(markMessage(status, err)), Contest: status.Contest,
+		}
 		result.Labs = append(result.Labs, mark)
 		result.Score, result.MaxScore = hundredths(result.Score+mark.Score), hundredths(result.MaxScore+mark.MaxScore)
 		if !status.Passed() {
@@ -53,7 +56,7 @@ func (f *workFlags) checkJSON(cmd *cobra.Command, names []string) error {
 	if err := json.NewEncoder(cmd.OutOrStdout()).Encode(result); err != nil || failed == nil {
 		return err
 	}
-	return errors.New("not passed yet: " + strings.Join(failed, ", "))
+	return notPassed(failed)
 }
 
 func markMessage(status student.Status, fault error) string {

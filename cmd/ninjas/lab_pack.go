@@ -16,7 +16,9 @@ func labPackCommand() *cobra.Command {
 		Short: "Zip your work for handing in",
 		Long: `Pack zips the lab files, README.md, WRITEUP.md, the course study's data and your
 report.pdf. It warns of whatever is missing or fails its checks, and writes the
-zip anyway. While a lab file does not compile, run: go run ./labs/rescue lab pack`,
+zip anyway.
+
+While a lab file does not compile, run: go run ./labs/rescue lab pack`,
 		Example: "  ninjas lab pack\n  ninjas lab pack --out team7.zip",
 		Args:    cobra.NoArgs,
 		RunE: func(cmd *cobra.Command, _ []string) error {

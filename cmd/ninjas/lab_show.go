@@ -5,7 +5,6 @@ import (
 	"os"
 
 	"github.com/spf13/cobra"
-	"golang.org/x/term"
 
 	"github.com/fruitninjas/fruitninjas/labs"
 )
@@ -15,9 +14,10 @@ func labShowCommand() *cobra.Command {
 	cmd := &cobra.Command{
 		Use:   "show LAB",
 		Short: "Show a lab's handout",
-		Long: `Show lays a handout out for the terminal, and pages it with $PAGER or less. A pipe
-or a file gets plain Markdown. While a lab file does not compile, run:
-go run ./labs/rescue lab show LAB`,
+		Long: `Show prints a lab's handout. On a terminal it is formatted, and you read it a
+page at a time with $PAGER or less. A pipe or a file gets plain Markdown.
+
+While a lab file does not compile, run: go run ./labs/rescue lab show LAB`,
 		Example:   "  ninjas lab show ping\n  ninjas lab show ping --hints 1",
 		Args:      cobra.ExactArgs(1),
 		ValidArgs: labs.Names(),
@@ -27,7 +27,7 @@ go run ./labs/rescue lab show LAB`,
 				return usageError{err}
 			}
 			handout := lab.Handout(int(hints))
-			if out, ok := cmd.OutOrStdout().(*os.File); ok && term.IsTerminal(int(out.Fd())) && os.Getenv("TERM") != "dumb" {
+			if out, ok := cmd.OutOrStdout().(*os.File); ok && isTerminal(out) && os.Getenv("TERM") != "dumb" {
 				return page(out, handout)
 			}
 			_, err = fmt.Fprint(cmd.OutOrStdout(), handout)

@@ -20,9 +20,10 @@ func labUpdateCommand() *cobra.Command {
 	cmd := &cobra.Command{
 		Use:   "update NEW_STARTER",
 		Short: "Take a later starter, and keep your work",
-		Long: `Update, run in your folder, takes a later starter from a folder or a zip. It keeps
-your lab files, your documents and your data. If it replaces any other file that
-you changed, it keeps your version in .backups. If it is interrupted, run it again.
+		Long: `Update takes a later starter from a folder or a zip. Run it in your own folder.
+It keeps your lab files, your documents and your data. If it replaces any other
+file that you changed, it keeps your version in .backups. If it is interrupted,
+run it again.
 
 If your own folder does not build, or is too old to have this command, run it in
 the new starter, and name your folder with --into.`,

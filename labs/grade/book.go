@@ -97,16 +97,13 @@ func (r Result) record() gradebook.Record {
 
 // identify notes whose work a result is, as the gradebook needs to know it.
 func (r *Result) identify(s intake.Submission) {
-	r.sharedName, r.handedIn = s.Shared, s.HandedIn
+	r.sharedName, r.handedIn, r.uploads = s.Shared, s.HandedIn, s.Uploads
 	if s.System == intake.Canvas && !s.Anonymous() {
 		r.CanvasID = s.ID
 	} else {
 		r.studentID = s.ID
 	}
 	r.fromCanvas = s.System == intake.Canvas
-	for _, upload := range s.Uploads {
-		r.uploads = append(r.uploads, upload.FileName)
-	}
 }
 
 // keepCode notes a lab's files, for the student's folder.

@@ -1,18 +1,14 @@
 package grade
 
 import (
-	"archive/zip"
-	"bytes"
 	"context"
 	_ "embed" // the two scripts
-	"maps"
 	"os"
 	"path/filepath"
-	"slices"
 	"strings"
-	"time"
 
 	"github.com/fruitninjas/fruitninjas/labs/internal/runner"
+	"github.com/fruitninjas/fruitninjas/labs/internal/zipfile"
 )
 
 var (
@@ -39,28 +35,8 @@ func (g *Grader) Bundle(ctx context.Context) ([]byte, error) {
 			return nil, err
 		}
 	}
-	scripts := map[string]string{"setup.sh": setupScript, "run_autograder": runScript}
-	for name, text := range scripts {
+	for name, text := range map[string]string{"setup.sh": setupScript, "run_autograder": runScript} {
 		files[name] = []byte(strings.ReplaceAll(text, "\r\n", "\n")) // as Git for Windows checks them out
 	}
-
-	var out bytes.Buffer
-	archive := zip.NewWriter(&out)
-	for _, name := range slices.Sorted(maps.Keys(files)) {
-		// With one date, the same source gives the same zip.
-		header := &zip.FileHeader{Name: name, Method: zip.Deflate, Modified: time.Date(2000, 1, 1, 0, 0, 0, 0, time.UTC)}
-		header.SetMode(0o644)
-		if scripts[name] != "" {
-			header.SetMode(0o755)
-		}
-		w, err := archive.CreateHeader(header)
-		if err == nil {
-			_, err = w.Write(files[name])
-		}
-		if err != nil {
-			return nil, err
-		}
-	}
-	err = archive.Close()
-	return out.Bytes(), err
+	return zipfile.Pack(files, zipfile.FixedDate, "setup.sh", "run_autograder")
 }

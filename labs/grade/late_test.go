@@ -108,3 +108,13 @@ func TestOnlyACanvasIDIsACanvasID(t *testing.T) {
 		}
 	}
 }
+
+func TestWhatASpreadsheetRewroteIsReadOrNamed(t *testing.T) {
+	in := newInstructor(t)
+	in.rubric, in.roster = dueRubric, "Student,ID,Section,Lab (8)\nAda,1,S,\nBo,2,S,\n"
+	in.mark(pupil("ada", "1", 20))
+	in.edit([3]string{"ada", "handed_in", "11/2/2026 9:00"}, [3]string{"Bo", "canvas_id", "2.0"}, [3]string{"Bo", "total", "0"})
+	in.mark()
+	in.expect("submission|canvas_id|total", "Bo|2|0", "ada|1|")
+	in.contains(in.notices, `ada (1): handed_in cannot be read: "11/2/2026 9:00"`, "2026-10-31 23:59 -04:00")
+}

@@ -4,7 +4,6 @@ import (
 	"bytes"
 	"fmt"
 	"math"
-	"os"
 	"path/filepath"
 	"slices"
 	"strconv"
@@ -90,12 +89,7 @@ func LoadRubric(path string) (*Rubric, error) {
 		if !filepath.IsAbs(name) {
 			name = filepath.Join(filepath.Dir(path), name)
 		}
-		f, err := os.Open(name)
-		if err != nil {
-			return nil, err
-		}
-		defer f.Close()
-		text, err := sheet.ReadText(f, maxScriptBytes)
+		text, err := sheet.ReadTextFile(name, maxScriptBytes)
 		return []byte(text), err
 	})
 }

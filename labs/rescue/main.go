@@ -32,11 +32,10 @@ const usage = `Rescue runs the lab and report commands while a lab file does not
   go run ./labs/rescue lab pack
   go run ./labs/rescue report logs/runs/course
 
-The other commands need your code to compile.`
+The other commands, and lab join, need your code to compile.`
 
 func main() {
-	// A game or a study would play with the stubs, and pass for the student's work.
-	if len(os.Args) < 2 || os.Args[1] != "lab" && os.Args[1] != "report" {
+	if !allowed(os.Args[1:]) {
 		fmt.Fprintln(os.Stderr, usage)
 		os.Exit(2)
 	}
@@ -47,6 +46,15 @@ func main() {
 		fmt.Fprintln(os.Stderr, "rescue:", err)
 	}
 	os.Exit(status)
+}
+
+// allowed refuses the commands that play. They would play with the stubs, and
+// the student would take that for their own work.
+func allowed(args []string) bool {
+	if len(args) > 1 && args[0] == "lab" && args[1] == "join" {
+		return false
+	}
+	return len(args) > 0 && (args[0] == "lab" || args[0] == "report")
 }
 
 func run(args []string) (status int, err error) {

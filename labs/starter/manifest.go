@@ -14,6 +14,7 @@ import (
 	"slices"
 
 	"github.com/fruitninjas/fruitninjas/labs"
+	"github.com/fruitninjas/fruitninjas/labs/internal/labfiles"
 )
 
 const (
@@ -41,12 +42,9 @@ func checksum(content []byte) string {
 }
 
 func encodeManifest(files map[string][]byte, assignment *labs.Assignment) ([]byte, error) {
-	m := manifest{Version: manifestVersion, Assignment: assignment, Files: map[string]string{}}
+	m := manifest{Version: manifestVersion, Assignment: assignment, Files: map[string]string{}, LabFiles: labfiles.All()}
 	for name, content := range files {
 		m.Files[name] = checksum(content)
-	}
-	for _, lab := range labs.All() {
-		m.LabFiles = append(m.LabFiles, lab.Files...)
 	}
 	data, err := json.MarshalIndent(m, "", "\t")
 	return append(data, '\n'), err

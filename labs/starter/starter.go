@@ -124,16 +124,13 @@ func gather(ctx context.Context, tree runner.Tree) (map[string][]byte, error) {
 			return nil, err
 		}
 	}
-	for _, lab := range labs.All() {
-		for _, name := range lab.Files {
-			files[name], err = Stub(name, files[name])
-			if err != nil {
-				return nil, err
-			}
-			files[labfiles.Original(name)] = files[name] // for labs/rescue
+	for _, name := range labfiles.All() {
+		files[name], err = Stub(name, files[name])
+		if err != nil {
+			return nil, err
 		}
 	}
-	for _, name := range labfiles.Given() {
+	for _, name := range slices.Concat(labfiles.All(), labfiles.Given()) {
 		files[labfiles.Original(name)] = files[name]
 	}
 	for name, data := range files {

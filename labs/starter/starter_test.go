@@ -74,7 +74,7 @@ func TestAStarterHoldsNoSolution(t *testing.T) {
 func TestAStubKeepsTheCommentsAndIsItsOwnStub(t *testing.T) {
 	eachLabFile(t, func(name string, finished, stub []byte) {
 		opening, _, _ := bytes.Cut(append([]byte("\n"), finished...), []byte("\npackage "))
-		if !bytes.HasPrefix(stub, bytes.TrimSpace(opening)) || !bytes.Contains(stub, []byte("TODO")) {
+		if !bytes.HasPrefix(stub, bytes.TrimSpace(opening)) || !bytes.Contains(stub, []byte("TODO")) || !bytes.Contains(stub, []byte("labs/rescue")) {
 			t.Errorf("%s:\n%s", name, stub)
 		}
 		if again, err := Stub(name, bytes.ReplaceAll(stub, []byte("\n"), []byte("\r\n"))); !bytes.Equal(again, stub) {

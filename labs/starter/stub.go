@@ -19,6 +19,13 @@ import (
 //go:embed stubs
 var stubs embed.FS
 
+// rescueNote is in every stub, because the compiler's message leads a student
+// there, and no command of ours can run to tell them.
+const rescueNote = `
+// While this file does not compile, "go run ./cmd/ninjas" does not work.
+// Use "go run ./labs/rescue lab" to read a handout or to hand in your work.
+`
+
 // Stub returns a lab file as a student first gets it, given the file's name and
 // the finished source. The stub of a stub is the same stub.
 func Stub(name string, source []byte) ([]byte, error) {
@@ -36,7 +43,7 @@ func Stub(name string, source []byte) ([]byte, error) {
 	}
 
 	var b bytes.Buffer
-	fmt.Fprintf(&b, "%spackage %s\n", finished.comment(finished.Doc), finished.Name)
+	fmt.Fprintf(&b, "%spackage %s\n%s", finished.comment(finished.Doc), finished.Name, rescueNote)
 	empty := make(map[string][]byte)
 	for _, decl := range stub.Decls {
 		if d := describe(decl); d.kind == token.IMPORT {

@@ -9,8 +9,8 @@ import (
 // Assignment returns what the starter's rubric sets. It is nil if there was none.
 func (w *Work) Assignment() *labs.Assignment { return w.assignment }
 
-// IsSet reports whether a lab is set. Without a rubric, they all are.
-func (w *Work) IsSet(lab labs.Lab) bool {
+// isSet reports whether a lab is set. Without a rubric, they all are.
+func (w *Work) isSet(lab labs.Lab) bool {
 	if w.assignment == nil {
 		return true
 	}
@@ -25,16 +25,16 @@ func (w *Work) marksByHand(name string) bool {
 
 // Labs returns the labs that are set, in order.
 func (w *Work) Labs() []labs.Lab {
-	return slices.DeleteFunc(labs.All(), func(lab labs.Lab) bool { return !w.IsSet(lab) })
+	return slices.DeleteFunc(labs.All(), func(lab labs.Lab) bool { return !w.isSet(lab) })
 }
 
 // expected reports whether a lab is missed if it is not done.
-func (w *Work) expected(lab labs.Lab) bool { return w.IsSet(lab) && (lab.Core || w.assignment != nil) }
+func (w *Work) expected(lab labs.Lab) bool { return w.isSet(lab) && (lab.Core || w.assignment != nil) }
 
 // Due reports whether a lab is checked without being asked for by name.
 func (w *Work) Due(lab labs.Lab) bool {
 	if w.assignment != nil {
-		return w.IsSet(lab)
+		return w.isSet(lab)
 	}
 	return lab.Core && len(lab.Files) > 0 || w.Started(lab)
 }

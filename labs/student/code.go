@@ -9,7 +9,6 @@ import (
 	"path/filepath"
 	"slices"
 
-	"github.com/fruitninjas/fruitninjas/labs"
 	"github.com/fruitninjas/fruitninjas/labs/internal/labfiles"
 )
 
@@ -20,13 +19,6 @@ type code struct {
 	present  []string          // the student's files on disk, whether marked or not
 	notes    []string          // on what is not marked
 	err      error             // why lab files cannot be read
-}
-
-func labFiles() (names []string) {
-	for _, lab := range labs.All() {
-		names = append(names, lab.Files...)
-	}
-	return names
 }
 
 func (w *Work) readCode() code {
@@ -42,7 +34,7 @@ func (w *Work) readCode() code {
 		}
 	}
 	folders := map[string]bool{}
-	for _, name := range labFiles() {
+	for _, name := range labfiles.All() {
 		source, err := read(name)
 		if err != nil {
 			c.err = errors.Join(c.err, fmt.Errorf("cannot read %s: %w", name, err))

@@ -7,9 +7,8 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/charmbracelet/x/ansi"
-
 	"github.com/fruitninjas/fruitninjas/labs"
+	"github.com/fruitninjas/fruitninjas/labs/internal/markdown"
 	"github.com/fruitninjas/fruitninjas/logs"
 )
 
@@ -72,6 +71,9 @@ func (w *Work) ExplainContext(ctx context.Context, s Status) string {
 	if slices.ContainsFunc(s.Results, func(r labs.Result) bool { return r.Idle }) {
 		b.WriteString("  (- is a check that doing nothing passes. It counts once another is ok.)\n")
 	}
+	if s.Err != nil && !s.Partial {
+		b.WriteString("  (The checks stopped here. A crash or a hang costs the whole lab.)\n")
+	}
 	if len(s.Unmet) > 0 && s.Err == nil { // a crash names its own line
 		b.WriteString("\n" + paragraph("This lab needs "+strings.Join(s.Unmet, " and ")+", where checks fail too. The fault may be there."))
 	}
@@ -118,7 +120,7 @@ func (w *Work) offerScript(s Status, explained labs.Result) string {
 func paragraph(text string) string {
 	const width = 76
 	var b strings.Builder
-	for line := range strings.SplitSeq(ansi.Wordwrap(text, width, ""), "\n") {
+	for line := range strings.SplitSeq(markdown.Wrap(text, width), "\n") {
 		b.WriteString(strings.TrimRight("  "+line, " ") + "\n")
 	}
 	return b.String()

@@ -12,6 +12,7 @@ import (
 	"github.com/fruitninjas/fruitninjas/engine"
 	"github.com/fruitninjas/fruitninjas/game"
 	"github.com/fruitninjas/fruitninjas/game/wire"
+	"github.com/fruitninjas/fruitninjas/labs"
 	"github.com/fruitninjas/fruitninjas/labs/internal/autoplay"
 	"github.com/fruitninjas/fruitninjas/labs/internal/protocol"
 )
@@ -23,7 +24,7 @@ func Join(ctx context.Context, conn net.Conn, name string, out, dump io.Writer) 
 	s := session{conn: conn, out: out, dump: dump, began: time.Now()}
 	hello := s.client.Hello(name)
 	if len(hello) == 0 {
-		return errors.New("your Hello gave no bytes, and a server waits for them: ninjas lab show protocol says what to write")
+		return errors.New("your Hello gave no bytes, and a server waits for them. See what to write: " + labs.Command + " lab show protocol")
 	}
 	fmt.Fprintln(out, "Saying hello, and waiting for a match.")
 	err := s.write(hello)

@@ -1,8 +1,6 @@
 package student
 
 import (
-	"archive/zip"
-	"bytes"
 	"context"
 	"fmt"
 	"io"
@@ -15,6 +13,7 @@ import (
 	"time"
 
 	"github.com/fruitninjas/fruitninjas/labs"
+	"github.com/fruitninjas/fruitninjas/labs/internal/zipfile"
 	"github.com/fruitninjas/fruitninjas/labs/starter"
 	"github.com/fruitninjas/fruitninjas/logs"
 )
@@ -112,7 +111,7 @@ func (w *Work) packLabFiles(p *Parcel) {
 	for _, lab := range labs.All() {
 		for _, name := range lab.Files {
 			switch from := filepath.Join(w.tree.Dir, name); {
-			case w.IsSet(lab):
+			case w.isSet(lab):
 				p.need(name, from)
 			case w.Started(lab):
 				p.want(name, from)
@@ -126,7 +125,7 @@ func (w *Work) packLabFiles(p *Parcel) {
 // review warns of the labs that would lose marks.
 func (w *Work) review(ctx context.Context, p *Parcel) {
 	evaluation, _ := labs.Find(labs.Evaluation) // it is from the catalogue
-	if first, failed := labs.CheckStudy(w.studyTables()).FirstFailure(); failed && w.IsSet(evaluation) {
+	if first, failed := labs.CheckStudy(w.studyTables()).FirstFailure(); failed && w.isSet(evaluation) {
 		p.warn("%s: %s", labs.Evaluation, first.Diagnosis)
 	}
 	for _, lab := range w.Labs() {
@@ -173,19 +172,9 @@ func (p *Parcel) Names() []string { return slices.Sorted(maps.Keys(p.files)) }
 
 // Write writes the zip.
 func (p *Parcel) Write(file string) error {
-	var out bytes.Buffer
-	archive := zip.NewWriter(&out)
-	for _, name := range p.Names() {
-		entry, err := archive.CreateHeader(&zip.FileHeader{Name: name, Method: zip.Deflate, Modified: time.Now()})
-		if err != nil {
-			return err
-		}
-		if _, err := entry.Write(p.files[name]); err != nil {
-			return err
-		}
-	}
-	if err := archive.Close(); err != nil {
+	data, err := zipfile.Pack(p.files, time.Now())
+	if err != nil {
 		return err
 	}
-	return logs.WriteFile(file, out.Bytes())
+	return logs.WriteFile(file, data)
 }

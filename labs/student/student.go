@@ -17,6 +17,7 @@ import (
 
 	"github.com/fruitninjas/fruitninjas/game"
 	"github.com/fruitninjas/fruitninjas/labs"
+	"github.com/fruitninjas/fruitninjas/labs/internal/labfiles"
 	"github.com/fruitninjas/fruitninjas/labs/internal/runner"
 	"github.com/fruitninjas/fruitninjas/labs/starter"
 )
@@ -65,8 +66,6 @@ func (w *Work) Close() {
 	}
 }
 
-func (w *Work) read(name string) ([]byte, error) { return os.ReadFile(filepath.Join(w.tree.Dir, name)) }
-
 // Started reports whether the student has changed any of a lab's files or added
 // one, or for the evaluation, has any data.
 func (w *Work) Started(lab labs.Lab) bool {
@@ -74,7 +73,7 @@ func (w *Work) Started(lab labs.Lab) bool {
 		return len(w.studyTables()) > 0
 	}
 	for _, name := range lab.Files {
-		source, _ := w.read(name) // a missing file has certainly been changed
+		source, _ := os.ReadFile(filepath.Join(w.tree.Dir, name)) // a missing file has certainly been changed
 		stub, err := starter.Stub(name, source)
 		if err != nil || !bytes.Equal(stub, bytes.ReplaceAll(source, []byte("\r"), nil)) {
 			return true
@@ -82,7 +81,7 @@ func (w *Work) Started(lab labs.Lab) bool {
 	}
 	for name := range w.readCode().marked {
 		samePackage := func(file string) bool { return path.Dir(file) == path.Dir(name) }
-		if !slices.Contains(labFiles(), name) && slices.ContainsFunc(lab.Files, samePackage) {
+		if !slices.Contains(labfiles.All(), name) && slices.ContainsFunc(lab.Files, samePackage) {
 			return true
 		}
 	}

@@ -18,12 +18,21 @@ import (
 	"strings"
 
 	"github.com/fruitninjas/fruitninjas/game"
+	"github.com/fruitninjas/fruitninjas/labs"
 	"github.com/fruitninjas/fruitninjas/labs/internal/runner"
 	"github.com/fruitninjas/fruitninjas/labs/internal/sheet"
 )
 
-// MaxFurther is how many further files one package may have.
-const MaxFurther = 20
+// maxFurther is how many further files one package may have.
+const maxFurther = 20
+
+// All lists the files that students write, in the order of the labs.
+func All() (names []string) {
+	for _, lab := range labs.All() {
+		names = append(names, lab.Files...)
+	}
+	return names
+}
 
 // Given lists the files that are ours, although they are in a lab's package. A
 // student's tree cannot tell them from the student's own.
@@ -41,9 +50,9 @@ func Given() []string {
 	}
 }
 
-// Original returns where a starter keeps a second copy of a given file, so that
-// it can be checked as it will be marked even if the student edits the first.
-func Original(given string) string { return "labs/starter/given/" + given + ".txt" }
+// Original returns where a starter keeps a second copy of a stub or a given file.
+// The student may edit the first, and the checks, lab reset and labs/rescue need it as it came.
+func Original(name string) string { return "labs/starter/given/" + name + ".txt" }
 
 // Read returns a source file in UTF-8, with Unix line ends.
 func Read(r io.Reader) ([]byte, error) {
@@ -133,7 +142,7 @@ func Further(dir string, fixed map[string][]byte, beside []File) (taken map[stri
 		}
 		return c.objection(built)
 	}
-	for len(taken) < MaxFurther {
+	for len(taken) < maxFurther {
 		i := slices.IndexFunc(waiting, func(c candidate) bool { return objection(c) == nil })
 		if i < 0 {
 			break
@@ -143,7 +152,7 @@ func Further(dir string, fixed map[string][]byte, beside []File) (taken map[stri
 		waiting = slices.Delete(waiting, i, i+1)
 	}
 	for _, c := range waiting {
-		leaveOut(c.Name, cmp.Or(objection(c), fmt.Errorf("a package may have only %d further files", MaxFurther)))
+		leaveOut(c.Name, cmp.Or(objection(c), fmt.Errorf("a package may have only %d further files", maxFurther)))
 	}
 	return taken, notes
 }

@@ -55,7 +55,7 @@ func (t terminal) block(n ast.Node, columns int) string {
 	switch n := n.(type) {
 	case *ast.Heading:
 		t.Style = nil
-		return styleEach(ansi.Style{}.Bold().Underline(true), wrap(t.Text(n), columns), "\n")
+		return styleEach(ansi.Style{}.Bold().Underline(true), Wrap(t.Text(n), columns), "\n")
 	case *ast.CodeBlock, *ast.FencedCodeBlock, *ast.HTMLBlock:
 		// Never wrapped: these are diagrams, and commands to copy.
 		return hang("    ", styleEach(t.code, t.Verbatim(n), "\n"))
@@ -72,7 +72,7 @@ func (t terminal) block(n ast.Node, columns int) string {
 		}
 		return grid.String()
 	}
-	return wrap(t.Text(n), columns)
+	return Wrap(t.Text(n), columns)
 }
 
 func (t terminal) list(list *ast.List, columns int) string {
@@ -91,11 +91,11 @@ func (t terminal) list(list *ast.List, columns int) string {
 	return strings.Join(items, gap)
 }
 
-// wrap breaks lines only at spaces. The library would break a --flag at its
+// Wrap breaks lines only at spaces. The library would break a --flag at its
 // hyphens, so it is shown non-breaking ones.
-func wrap(text string, columns int) string {
+func Wrap(text string, columns int) string {
 	const nonBreaking = "\u2011"
-	return strings.ReplaceAll(ansi.Wrap(strings.ReplaceAll(text, "-", nonBreaking), columns, ""), nonBreaking, "-")
+	return strings.ReplaceAll(ansi.Wordwrap(strings.ReplaceAll(text, "-", nonBreaking), columns, ""), nonBreaking, "-")
 }
 
 // hang puts a marker before a text, and indents its other lines to match.

@@ -38,7 +38,7 @@ func (t *Table) Number(cell string) (float64, error) {
 	point, comma := pointNumber.MatchString(s), commaNumber.MatchString(s)
 	if mark := strings.IndexAny(s, ".,"); point && comma && mark >= 0 {
 		if rune(s[mark]) != t.decimal {
-			return 0, fmt.Errorf("%.60q could be a decimal or have a mark between thousands; write it as %.60s or as %.60s0",
+			return 0, fmt.Errorf("%.60q could be a decimal or have a mark between thousands; write it as %.60s or as %.60s0, whichever you mean",
 				cell, s[:mark]+s[mark+1:], s)
 		}
 		point = t.decimal == '.'

@@ -5,6 +5,7 @@ import (
 	"errors"
 	"fmt"
 	"io"
+	"os"
 	"regexp"
 	"strings"
 	"unicode/utf8"
@@ -43,6 +44,20 @@ func ReadText(r io.Reader, limit int) (string, error) {
 		return "", err
 	}
 	return norm.NFC.String(plainSpaces.Replace(strings.ToValidUTF8(string(decoded), "\ufffd"))), nil
+}
+
+// ReadTextFile is [ReadText] for the file at path. Its errors name the file.
+func ReadTextFile(path string, limit int) (string, error) {
+	file, err := os.Open(path)
+	if err != nil {
+		return "", err
+	}
+	defer file.Close()
+	text, err := ReadText(file, limit)
+	if err != nil {
+		return "", fmt.Errorf("%s: %w", path, err)
+	}
+	return text, nil
 }
 
 // Text returns a cell without the apostrophe that keeps a spreadsheet from

@@ -4,6 +4,8 @@ import (
 	"fmt"
 	"path/filepath"
 	"strings"
+
+	"github.com/fruitninjas/fruitninjas/labs/internal/sheet"
 )
 
 // CopyName is the file, beside a report.pdf, that holds the text that is in it.
@@ -25,7 +27,7 @@ func (c Copy) Bytes() []byte { return fmt.Appendf(nil, copyHeader+"%s\n", c.From
 // ReadCopy returns the copy in a report's folder.
 func ReadCopy(dir string) (Copy, error) {
 	path := filepath.Join(dir, CopyName)
-	content, err := readFile(path, 4*maxBytes) // text can grow on its way to UTF-8
+	content, err := sheet.ReadTextFile(path, 4*maxBytes) // text can grow on its way to UTF-8
 	if err != nil {
 		return Copy{}, err
 	}

@@ -4,7 +4,6 @@ package writeup
 
 import (
 	_ "embed" // the template
-	"fmt"
 	"os"
 	"path/filepath"
 	"regexp"
@@ -27,7 +26,7 @@ var Template string
 // Read returns the text of a file, without the template's instructions. It
 // returns "" if nothing has been added to the template.
 func Read(path string) (string, error) {
-	text, err := readFile(path, maxBytes)
+	text, err := sheet.ReadTextFile(path, maxBytes)
 	if err != nil || IsUntouched([]byte(text)) {
 		return "", err
 	}
@@ -37,19 +36,6 @@ func Read(path string) (string, error) {
 // IsUntouched reports whether a file is the template, with nothing written in it.
 func IsUntouched(file []byte) bool {
 	return words(withoutInstructions(string(file))) == words(withoutInstructions(Template))
-}
-
-func readFile(path string, limit int) (string, error) {
-	file, err := os.Open(path)
-	if err != nil {
-		return "", err
-	}
-	defer file.Close()
-	text, err := sheet.ReadText(file, limit)
-	if err != nil {
-		return "", fmt.Errorf("%s: %w", path, err)
-	}
-	return text, nil
 }
 
 // Find returns the write-up in a folder, or the nearest above it that is not

@@ -1,13 +1,11 @@
 package canvas
 
 import (
-	"archive/zip"
-	"bytes"
 	"maps"
 	"path"
-	"slices"
 	"strings"
-	"time"
+
+	"github.com/fruitninjas/fruitninjas/labs/internal/zipfile"
 )
 
 // Carrier chooses the upload whose name the feedback will have, or "" if none
@@ -29,29 +27,12 @@ func FeedbackZip(feedback map[string][]byte) ([]byte, error) {
 	files := maps.Clone(feedback)
 	for name, text := range feedback {
 		if strings.EqualFold(path.Ext(name), ".zip") {
-			inner, err := pack(map[string][]byte{"feedback.txt": text})
+			inner, err := zipfile.Pack(map[string][]byte{"feedback.txt": text}, zipfile.FixedDate)
 			if err != nil {
 				return nil, err
 			}
 			files[name] = inner
 		}
 	}
-	return pack(files)
-}
-
-func pack(files map[string][]byte) ([]byte, error) {
-	var buf bytes.Buffer
-	archive := zip.NewWriter(&buf)
-	for _, name := range slices.Sorted(maps.Keys(files)) {
-		// With one date, the same feedback gives the same zip.
-		w, err := archive.CreateHeader(&zip.FileHeader{Name: name, Method: zip.Deflate, Modified: time.Date(2000, 1, 1, 0, 0, 0, 0, time.UTC)})
-		if err != nil {
-			return nil, err
-		}
-		if _, err := w.Write(files[name]); err != nil {
-			return nil, err
-		}
-	}
-	err := archive.Close()
-	return buf.Bytes(), err
+	return zipfile.Pack(files, zipfile.FixedDate)
 }

@@ -127,6 +127,8 @@ func (m *merger) countDays(policy *late.Policy) (days float64, lacks []string) {
 	case err == nil:
 		return float64(policy.Days(m.due, at)), nil
 	case m.cells[handedIn] != "":
+		m.book.say("%s: %s cannot be read: %v. If your spreadsheet rewrites times, add the offset, as in %q.",
+			m.label(), handedIn, err, policy.Zone.Format(policy.Due))
 		return 0, []string{handedIn + ": " + err.Error()}
 	case strings.EqualFold(mark, "no"):
 		m.assumed = "Taken as on time by Canvas's own due date, which should be the rubric's"

@@ -103,6 +103,9 @@ func (l Layout) CheckByHand(p Part) error {
 // withPoints matches the heading of a hand-marked column.
 var withPoints = regexp.MustCompile(`^(.*?) *\([\d.,]+\)$`)
 
+// wholeWithPoint matches an ID that a program has saved as a number, such as 4103.0.
+var wholeWithPoint = regexp.MustCompile(`^(\d+)[.,]00?$`)
+
 // unnamed starts the key of a column that has no heading.
 const unnamed = "\x00"
 
@@ -137,6 +140,9 @@ func (b *Book) parse(t *table) error {
 			cell := sheet.Text(line.Cell(i))
 			if n, err := file.Number(cell); err == nil && slices.Contains(numeric, heading) && !strings.Contains(cell, "%") {
 				cell = strconv.FormatFloat(n, 'f', -1, 64)
+			}
+			if heading == canvasID {
+				cell = wholeWithPoint.ReplaceAllString(cell, "$1")
 			}
 			r.cells[heading] = cell
 		}

@@ -56,8 +56,8 @@ func gather(pieces []piece) ([]Submission, error) {
 			index[key], students = len(students), append(students, []piece{p})
 		}
 	}
-	if len(students) > MaxSubmissions {
-		return nil, fmt.Errorf("more than the limit of %d submissions", MaxSubmissions)
+	if len(students) > maxSubmissions {
+		return nil, fmt.Errorf("more than the limit of %d submissions", maxSubmissions)
 	}
 
 	var all []Submission
@@ -127,14 +127,14 @@ func (a attempt) lastUpload() (id uint64) {
 
 func (a attempt) submission() Submission {
 	t := a[0].tag
-	s := Submission{Name: cmp.Or(t.student, t.id), System: t.system, ID: t.id, Student: t.student, Late: t.late, HandedIn: t.handedIn}
+	s := Submission{Name: cmp.Or(t.student, t.id), System: t.system, ID: t.id, Late: t.late, HandedIn: t.handedIn}
 	if t.system == Moodle && t.student == "Participant" { // as it calls everybody whom it hides
-		s.Name, s.Student = t.student+" "+t.id, ""
+		s.Name = t.student + " " + t.id
 	}
 	for _, p := range a {
 		s.entries, s.unreadable = append(s.entries, p.ownEntries()...), cmp.Or(s.unreadable, p.unreadable)
 		if p.attachment != "" {
-			s.Uploads = append(s.Uploads, Upload{p.attachment, p.name})
+			s.Uploads = append(s.Uploads, p.name)
 		}
 	}
 	return s

@@ -18,12 +18,11 @@ import (
 	"golang.org/x/text/unicode/norm"
 
 	"github.com/fruitninjas/fruitninjas/game"
-
 	"github.com/fruitninjas/fruitninjas/labs/internal/labfiles"
 )
 
-// MaxSubmissions is the size of the largest batch.
-const MaxSubmissions = 5000
+// maxSubmissions is the size of the largest batch.
+const maxSubmissions = 5000
 
 // A Submission is what one student or team handed in.
 type Submission struct {
@@ -34,10 +33,9 @@ type Submission struct {
 	// The rest is known only of work from a system's download.
 	System   System
 	ID       string    // the student's or the group's; with System, no other in the batch has it
-	Student  string    // the name as the system gave it, which a namesake shares; none if it is hidden
 	Late     bool      // only Canvas says
 	HandedIn time.Time // by the system's own clock, whatever its zone; Blackboard and Brightspace say
-	Uploads  []Upload  // to Canvas
+	Uploads  []string  // the whole names of the files given to Canvas, by which it matches feedback
 	Notes    []string  // which attempt this is, if there were several
 
 	entries    []entry
@@ -57,12 +55,6 @@ const (
 	Blackboard  System = "Blackboard"
 	Brightspace System = "Brightspace"
 )
-
-// An Upload is a file that a student gave Canvas. A link or a text entry is none.
-type Upload struct {
-	AttachmentID string
-	FileName     string // the whole name in the download, by which Canvas matches feedback
-}
 
 // A Batch is submissions, and the zips that they are read from.
 type Batch struct {

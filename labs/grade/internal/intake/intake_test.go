@@ -81,7 +81,7 @@ func describe(all []Submission) (lines []string) {
 		line := s.Name + ":"
 		w := s.Open()
 		for _, want := range labFiles {
-			file, _ := w.File(want)
+			file, _ := w.FileAmong(want, nil)
 			if _, owner, ok := strings.Cut(string(file.Source), "\n// "); ok {
 				line += " " + owner
 			}
@@ -183,10 +183,10 @@ func TestNames(t *testing.T) {
 
 func TestAChoiceIsOwnedUpTo(t *testing.T) {
 	w := read(t, files{"ping.go": ping("new"), "old/ping.go": ping("old"), "sword.go": sword("s"), "old/sword.go": sword("s"), "testdata/sword.go": sword("no")}.write(t), ".")[0].Open()
-	if file, _ := w.File(pingFile); file.Note != "graded ping.go, and not old/ping.go, which differs" {
+	if file, _ := w.FileAmong(pingFile, nil); file.Note != "graded ping.go, and not old/ping.go, which differs" {
 		t.Errorf("the note is %q", file.Note)
 	}
-	if file, _ := w.File(swordFile); file.Note != "" {
+	if file, _ := w.FileAmong(swordFile, nil); file.Note != "" {
 		t.Errorf("equal copies gave %q", file.Note)
 	}
 }
@@ -210,7 +210,7 @@ func TestBadArchives(t *testing.T) {
 		"another format": {files{"labs.tar.gz": ""}.zip(), "only zips"},
 	} {
 		w := read(t, files{"ada.zip": c.zip}.write(t), "ada.zip")[0].Open()
-		if _, err := w.File(pingFile); err == nil || !strings.Contains(fmt.Sprint(err, w.Problems), c.want) {
+		if _, err := w.FileAmong(pingFile, nil); err == nil || !strings.Contains(fmt.Sprint(err, w.Problems), c.want) {
 			t.Errorf("%s: got %v, %q", name, err, w.Problems)
 		}
 	}

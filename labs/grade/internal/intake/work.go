@@ -87,11 +87,8 @@ type File struct {
 	LeftOut []string // a note on each that is not among them
 }
 
-// File finds the lab file that belongs at a path in the source tree.
-func (w *Work) File(want string) (File, error) { return w.FileAmong(want, nil) }
-
-// FileAmong is File, given the other files that its package is built with in
-// any case. They are never taken from the student.
+// FileAmong finds the lab file that belongs at a path in the source tree. The
+// others are built with its package in any case, and are never taken from the student.
 func (w *Work) FileAmong(want string, others map[string][]byte) (File, error) {
 	copies := w.copies(want)
 	if len(copies) == 0 {
