@@ -29,14 +29,17 @@ and some numeric ones. It prints a summary, and writes report.html, report.pdf
 and SVG charts. Practice is left out, and each participant's repeats are
 averaged before any interval or test.
 
-A table with other columns needs --participant, --factor and --metric. A factor
-is one way in which conditions differ, such as the latency. With factors, the
-report draws a line for each level, and adds ANOVA and a trend against latency.
-A study file can name its own factors, and a sweep always does.
+If your table has other names for its columns, say which is which with
+--participant, --factor and --metric. A metric is a result, such as a score.
 
-Your own text comes from WRITEUP.md, in or above the input's folder or the
-current one, or from the file that --text names. With neither, the text of the
-earlier report in the same folder is kept.`,
+A factor is one way in which conditions differ, such as the latency, and its
+values are its levels. With factors, the report draws a line for each level, and
+adds ANOVA and a trend against latency. A study file can name its own factors,
+and a sweep always does.
+
+Your own text comes from the file that --text names, or else from WRITEUP.md.
+The report looks for that in the input's folder, the current folder, and the
+folders above them. If it finds no text, it keeps that of the earlier report.`,
 		Example: `  ninjas report logs/runs/course
   ninjas report logs/runs/course --authors "Your Name" --text discussion.txt
   ninjas report results.csv --out results --json
@@ -76,13 +79,13 @@ earlier report in the same folder is kept.`,
 	cmd.MarkFlagsMutuallyExclusive("text", "no-text")
 	flags.BoolVar(&options.Separate, "separate", false, "the same ID in different inputs means different people")
 	flags.StringVar(&analysis.Participant, "participant", "", "the `column` that names the participants, or \"file\" if each has a file")
-	flags.StringArrayVar(&analysis.Factors, "factor", nil, "a `column` that says what was played, or who played (repeatable)")
+	flags.StringArrayVar(&analysis.Factors, "factor", nil, "a `column` in which conditions or participants differ, such as the latency (repeatable)")
 	flags.StringArrayVar(&analysis.Metrics, "metric", nil, "a `column` of results; only those named are reported (repeatable)")
 	flags.StringArrayVar(&analysis.Ratings, "rating", nil, "a `column` of ratings, for distributions and rank tests (repeatable)")
 	flags.StringArrayVar(&analysis.Missing, "missing", nil, "a `code` that means no value, such as -1 (repeatable)")
 	flags.StringVar(&analysis.Wide, "wide", "", "the --metric columns are the levels of a factor with this `name`")
 	flags.StringVar(&analysis.Control, "control", "", "compare only with this `condition`, or this level of a factor")
-	flags.StringVar(&analysis.Pool, "pool", "", "pool the comparisons over this `factor`")
+	flags.StringVar(&analysis.Pool, "pool", "", "average over the levels of this `factor` before comparing")
 	flags.BoolVar(&analysis.CompleteCases, "complete-cases", false, "test the factors without the participants who lack a value")
 	return cmd
 }

@@ -5,6 +5,7 @@ import (
 	"errors"
 	"fmt"
 	"os"
+	"slices"
 	"strings"
 
 	"github.com/spf13/cobra"
@@ -41,8 +42,9 @@ func simCommand() *cobra.Command {
 		Short: "Play matches in virtual time, with bots or from scripts",
 		Long: "Run the real server and clients on a virtual clock, far faster than real time.\n" +
 			"Without a script, one bot plays for each value of --latency. With scripts, sim\n" +
-			"checks their expectations, and any match flags replace the settings that they\n" +
-			"start with. With --vary, it plays every combination of some settings.",
+			"plays each one and checks its expectations. A flag such as --latency then replaces\n" +
+			"the script's own setting. With --vary, sim plays every combination of the values\n" +
+			"that you give.",
 		Example: "  ninjas sim --latency 0,500ms --netcode fair --runs 200\n" +
 			"  ninjas sim --vary latency=0,100/0,250 --vary netcode=none/sword,fruit --runs 20 --out sweep\n" +
 			"  ninjas sim contested --watch              # an example: --list names them all\n" +
@@ -56,7 +58,7 @@ func simCommand() *cobra.Command {
 	flags := cmd.Flags()
 	flags.IntVar(&f.runs, "runs", 1, "how many matches to play, each with the next seed")
 	flags.StringVar(&f.out, "out", "", "write CSV records and replays to this `folder`")
-	flags.StringArrayVar(&f.vary, "vary", nil, "play every combination of some flags' values, each given as `FLAG=V/V/V`; put \"quotes\" round a value that has a slash")
+	flags.StringArrayVar(&f.vary, "vary", nil, "play each of a flag's values, given as `FLAG=V/V/V` (repeatable); a value that has a slash needs \"quotes\"")
 	flags.BoolVar(&f.ticks, "ticks", false, "with --vary and --out, also write ticks.csv, which is large")
 	flags.BoolVar(&f.json, "json", false, "print a line of JSON for each match")
 	flags.BoolVar(&f.watch, "watch", false, "show the script on screen, as each player saw it")
@@ -127,7 +129,7 @@ func (f *simFlags) show(cmd *cobra.Command, s *script.Script) error {
 		return err
 	}
 	film := s.Film(trace)
-	options := viewer.Options{Caption: film.Caption}
+	options := viewer.Options{Caption: film.Caption, Misses: missesIn(film, trace)}
 	view := "0"
 	if failure, at, failed := film.FirstFailure(); failed {
 		note := fmt.Sprintf("Expected at the server's tick %d: %s\nSeen: %s", failure.Tick, failure.Expected, failure.Seen)
@@ -139,6 +141,19 @@ func (f *simFlags) show(cmd *cobra.Command, s *script.Script) error {
 		return err
 	}
 	return f.player.session(func(s *ui.Session) error { return viewer.Show(cmd.Context(), s.Terminal, film, options) })
+}
+
+// missesIn returns a trace's misses for the views of its film. A replay's views
+// differ from those, since they begin with the server's.
+func missesIn(film *script.Film, trace *script.Trace) (misses []viewer.Miss) {
+	for _, miss := range viewer.MissesOf(trace.Outcome.Recording) {
+		seat := trace.Outcome.Players[miss.View-1].Seat
+		miss.View = slices.Index(film.Views(), trace.Views[seat].Name)
+		if miss.View >= 0 {
+			misses = append(misses, miss)
+		}
+	}
+	return misses
 }
 
 // firstNamed returns the index of the player whom a text names first, or else 0.

@@ -12,6 +12,8 @@ import (
 	"runtime"
 	"strings"
 	"testing"
+
+	"github.com/fruitninjas/fruitninjas/labs/sim/script"
 )
 
 func simulate(t *testing.T, args ...string) (string, error) {
@@ -85,5 +87,24 @@ func TestSimTellsAFailedCheckFromBadInput(t *testing.T) {
 		if _, err := simulate(t, strings.Fields(args)...); !errors.As(err, new(usageError)) {
 			t.Errorf("%s gave %v", args, err)
 		}
+	}
+}
+
+func TestAWatchedScriptHasItsMisses(t *testing.T) {
+	s, err := script.Load("contested", nil)
+	if err != nil {
+		t.Skip(err) // a build tag has taken out one of its techniques
+	}
+	trace, err := s.Play()
+	if err != nil {
+		t.Fatal(err)
+	}
+	film := s.Film(trace)
+	misses := missesIn(film, trace)
+	if len(misses) != 1 || film.Views()[misses[0].View] != "Slow" || !strings.Contains(misses[0].Reason, "Fast") {
+		t.Fatalf("the misses are %+v", misses)
+	}
+	if scene, _ := film.Frame(misses[0].View, misses[0].At); len(scene.Fruit) != 1 {
+		t.Errorf("at the miss, Slow sees the fruit %+v", scene.Fruit)
 	}
 }

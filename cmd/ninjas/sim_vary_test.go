@@ -85,6 +85,13 @@ func TestASweepTakesAPathInQuotes(t *testing.T) {
 	}
 }
 
+func TestASweepOfSurvivalShowsTheTime(t *testing.T) {
+	out, err := simulate(t, "--mode=survival", "--duration=2s", "--vary=latency=0/100")
+	if err != nil || !strings.Contains(out, "Survived, s") {
+		t.Errorf("%v, and the output:\n%s", err, out)
+	}
+}
+
 func TestABadSweepIsRefusedBeforeAnyMatch(t *testing.T) {
 	t.Chdir(t.TempDir())
 	const ten = "=1/2/3/4/5/6/7/8/9/10"

@@ -81,11 +81,9 @@ func (l *pingLog) add(line string) error {
 	case pingHeading.MatchString(line) && l.last >= 0:
 		return errSecondRun
 	case pingHeading.MatchString(line):
-		l.begun, l.heading = true, true
+		l.heading = true
 		if strings.Contains(line, "bytes of data") { // Linux over IPv4. The rest may count from 0
-			l.first = 1
-		} else {
-			l.begun = false
+			l.first, l.begun = 1, true
 		}
 	case pingTime.MatchString(line) && l.ended:
 		return errSecondRun

@@ -301,7 +301,7 @@ func (r *Report) cumulative(result analysis.Result) []doc.Figure {
 			draw(lower(f.Title), g.Side, pooled, all)
 		}
 	}
-	sizes, cells := data.Split(result.Cells, func(c analysis.Cell) string { return c.Players })
+	sizes, cells := result.ByPlayers()
 	for _, size := range sizes {
 		var all []chart.Distribution
 		for _, c := range cells[size] {

@@ -80,6 +80,14 @@ func without(leftOut int) string {
 	return fmt.Sprintf(" (without %d who lack a value)", leftOut)
 }
 
+// keepFirst cuts a table to its first rows, and says so.
+func keepFirst(table *doc.Table, most int) {
+	if len(table.Rows) > most {
+		table.Caption += fmt.Sprintf(" These are the first %d of %d.", most, len(table.Rows))
+		table.Rows = table.Rows[:most]
+	}
+}
+
 func unlessEmpty(table *doc.Table) []doc.Block {
 	if table.Rows == nil {
 		return nil
@@ -123,10 +131,7 @@ func (r *Report) trendTable(what string, result analysis.Result, g analysis.Grid
 			})
 		}
 	}
-	if len(table.Rows) > most {
-		table.Caption += fmt.Sprintf(" These are the first %d of %d.", most, len(table.Rows))
-		table.Rows = table.Rows[:most]
-	}
+	keepFirst(table, most)
 	return unlessEmpty(table)
 }
 
@@ -146,10 +151,7 @@ func rankTable(result analysis.Result, most int) []doc.Block {
 			table.Rows = append(table.Rows, []string{c.A, c.B, test, fixed(c.Rank.Statistic, 1), fixed(c.Rank.Effect, 2), formatP(c.Rank.P), starred(c.Rank.PHolm)})
 		}
 	}
-	if len(table.Rows) > most {
-		table.Caption += fmt.Sprintf(" These are the first %d of %d.", most, len(table.Rows))
-		table.Rows = table.Rows[:most]
-	}
+	keepFirst(table, most)
 	return unlessEmpty(table)
 }
 
@@ -221,8 +223,8 @@ func factorFindings(result analysis.Result) string {
 }
 
 // factorList describes the factors, for the design's paragraph.
-func (r *Report) factorList() string {
-	var parts []string
+func (r *Report) factorList() (text string) {
+	opening := "One factor"
 	for _, f := range r.set.Factors {
 		var levels []string
 		for _, level := range f.Levels {
@@ -231,12 +233,10 @@ func (r *Report) factorList() string {
 		if len(levels) > mostListed {
 			levels = append(levels[:3], "…", levels[len(levels)-1])
 		}
-		parts = append(parts, f.Title+": "+strings.Join(levels, " / ")+".")
+		text += fmt.Sprintf(" %s is %s: %s.", opening, f.Title, strings.Join(levels, " / "))
+		opening = "Another"
 	}
-	if parts == nil {
-		return ""
-	}
-	return " Factors. " + strings.Join(parts, " ")
+	return text
 }
 
 // factorMethod explains the tests of factors that the report has.

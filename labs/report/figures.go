@@ -90,7 +90,7 @@ func (r *Report) againstLatency(result analysis.Result) []doc.Figure {
 		return nil
 	}
 	var figures []doc.Figure
-	sizes, cells := data.Split(result.Cells, func(c analysis.Cell) string { return c.Players })
+	sizes, cells := result.ByPlayers()
 	for _, size := range sizes {
 		for _, key := range []string{data.Latency, data.Opponent, data.AddedDelay, data.Ping} {
 			delay := r.set.Column(key)
@@ -244,7 +244,7 @@ func (r *Report) learning(result analysis.Result) []doc.Figure {
 // their opponents without.
 func (r *Report) byRound(result analysis.Result) []doc.Figure {
 	var figures []doc.Figure
-	sizes, cells := data.Split(result.Cells, func(c analysis.Cell) string { return c.Players })
+	sizes, cells := result.ByPlayers()
 	for _, size := range sizes {
 		var rows []int
 		for _, c := range cells[size] {

@@ -3,6 +3,7 @@ package report
 import (
 	"fmt"
 	"math"
+	"slices"
 	"strconv"
 	"strings"
 	"unicode"
@@ -49,6 +50,15 @@ func count(n int, noun string) string {
 		return "1 " + noun
 	}
 	return fmt.Sprintf("%d %s", n, plural(noun))
+}
+
+// countRange is count for numbers that may differ: "2 to 3 runs".
+func countRange(numbers []int, noun string) string {
+	least, most := slices.Min(numbers), slices.Max(numbers)
+	if least == most {
+		return count(most, noun)
+	}
+	return fmt.Sprintf("%d to %s", least, count(most, noun))
 }
 
 func plural(noun string) string {

@@ -1,6 +1,7 @@
 package report
 
 import (
+	"cmp"
 	"slices"
 	"time"
 
@@ -62,7 +63,7 @@ func (r *Report) mainFigures(most int) []doc.Figure {
 	if second.Metric != lead.Metric {
 		pair = append(pair, second)
 	}
-	sizes, _ := data.Split(lead.Cells, func(c analysis.Cell) string { return c.Players })
+	sizes, _ := lead.ByPlayers()
 	var first, later []doc.Figure
 	for _, result := range pair {
 		figures := r.byFactors(result)
@@ -108,9 +109,19 @@ func (r *Report) mainFigures(most int) []doc.Figure {
 	return figures
 }
 
+// mainResults returns those that the short forms keep: the first few, and any time survived.
+func (r *Report) mainResults() (main []analysis.Result) {
+	for i, result := range r.results {
+		if i < briefMetrics || result.Metric.Key == data.Survived {
+			main = append(main, result)
+		}
+	}
+	return main
+}
+
 // brief lays out what is handed in.
 func (r *Report) brief(figures []doc.Figure) doc.Document {
-	lead, main := r.results[0], r.results[:min(len(r.results), briefMetrics)]
+	lead, main := r.results[0], r.mainResults()
 	evidence := testsTable(lead, briefTests)
 	if evidence == nil {
 		evidence = r.runsTable(lead)
@@ -147,7 +158,7 @@ func (r *Report) briefMeans() int {
 
 // summary lays out what fits a terminal.
 func (r *Report) summary() doc.Document {
-	main := r.results[:min(len(r.results), briefMetrics)]
+	main := r.mainResults()
 	return r.document([]doc.Block{{Small: r.counts()}}, r.meansTables(main, r.briefMeans()), r.factorTables(main[0], briefTests),
 		testsTable(main[0], briefTests), r.findings(main), r.notes())
 }
@@ -189,11 +200,7 @@ func (r *Report) answers(most int) []doc.Block {
 		if blocks == nil {
 			blocks = append(blocks, doc.Block{Heading: "Answers"})
 		}
-		title := column.Title
-		if column.Question != "" {
-			title = column.Question
-		}
-		blocks = append(blocks, doc.Block{Subheading: title})
+		blocks = append(blocks, doc.Block{Subheading: cmp.Or(column.Question, column.Title)})
 		if column.Role == data.Choice {
 			blocks = append(blocks, r.choiceTable(column))
 			continue

@@ -37,7 +37,7 @@ func (r *Report) design() []doc.Block {
 
 	var constant []string
 	for _, column := range r.set.Columns {
-		if column.Role != data.Setting || strings.HasPrefix(column.Key, "varied_") && column.Varies {
+		if column.Role != data.Setting || column.Swept() && column.Varies {
 			continue
 		}
 		switch value := column.Common(r.set.AllRows()); {
@@ -107,10 +107,7 @@ func (r *Report) counts() string {
 			repeats = append(repeats, len(theirs[person]))
 		}
 	}
-	n, each := len(r.set.Participants), count(slices.Max(repeats), "run")
-	if least := slices.Min(repeats); least < slices.Max(repeats) {
-		each = fmt.Sprintf("%d to %s", least, each)
-	}
+	n, each := len(r.set.Participants), countRange(repeats, "run")
 	text := fmt.Sprintf("%s played %s in %s, with %s per %s and condition.",
 		count(n, r.who()), count(r.set.Rows, "run"), count(len(conditions), "condition"), each, r.who())
 	switch {
@@ -133,10 +130,7 @@ func (r *Report) matchCounts(conditions []*data.Group, rows map[string][]int) st
 	for _, g := range conditions {
 		matches = append(matches, len(r.set.Unit.Values(rows[g.Condition])))
 	}
-	each := count(slices.Max(matches), "simulated match")
-	if least := slices.Min(matches); least < slices.Max(matches) {
-		each = fmt.Sprintf("%d to %s", least, each)
-	}
+	each := countRange(matches, "simulated match")
 	return fmt.Sprintf("%s, with %s in each. Here n counts matches, and those with the same seed are paired.", count(len(conditions), "condition"), each)
 }
 
@@ -163,7 +157,7 @@ func (r *Report) findings(results []analysis.Result) []doc.Block {
 		text := extremes(result) + factorFindings(result)
 		if tested := result.Tested(); len(tested) > 0 {
 			significant := slices.DeleteFunc(slices.Clone(tested), func(c analysis.Comparison) bool { return c.PHolm >= 0.05 })
-			text += fmt.Sprintf(" Significant differences: %d of %s.", len(significant), count(len(tested), "test"))
+			text += fmt.Sprintf(" Significant differences: %d of %s.", len(significant), count(len(tested), "test")) + caveat(result.Metric)
 		} else if anyTest {
 			text += " " + r.whyNoTest(result)
 		}
@@ -179,11 +173,19 @@ func (r *Report) findings(results []analysis.Result) []doc.Block {
 	return blocks
 }
 
+// caveat is what a reader should know about a metric's t-tests.
+func caveat(metric *data.Column) string {
+	if metric.Yes == 0 {
+		return ""
+	}
+	return " A t-test of yes and no is only approximate, above all with few answers."
+}
+
 // extremes names the highest and lowest means among like numbers of players.
 func extremes(result analysis.Result) string {
 	format := numberFormat(result)
 	byMean := func(a, b analysis.Cell) int { return cmp.Compare(a.Mean, b.Mean) }
-	sizes, cells := data.Split(result.Cells, func(c analysis.Cell) string { return c.Players })
+	sizes, cells := result.ByPlayers()
 	var parts []string
 	for _, size := range sizes {
 		high, low := slices.MaxFunc(cells[size], byMean), slices.MinFunc(cells[size], byMean)

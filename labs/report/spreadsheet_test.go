@@ -29,6 +29,12 @@ func TestSummaryRowsAreLeftOut(t *testing.T) {
 	}
 }
 
+func TestSummariesUnderUnknownNamesAreKnownByTheirFigures(t *testing.T) {
+	_, j := loadCSV(t, "participant,condition,x,y\nAnn,A,30,1\nBo,A,35,4\nAnn,B,41,2\nBo,B,52,8\n"+
+		"Keskiarvo,A,32.5,2.5\nKeskiarvo,B,46.5,5\nHajonta,A,3.54,2.12\nHajonta,B,7.78,4.24\n")
+	wantIn(t, j.means("x")+fmt.Sprint(j.Notes), "A 2 32.5; B 2 46.5[", "summaries left out: 4 (rows 6, 7, 8, 9)")
+}
+
 func TestDoubtfulRowsGetANote(t *testing.T) {
 	for _, c := range []struct{ rows, means, note string }{
 		{twoPeople + "Max,A,35\nMax,B,52\n", "A 3 33.33; B 3 48.33", `"Max" (rows 6, 7) counts as a participant`},

@@ -131,7 +131,7 @@ func testsTable(result analysis.Result, most int) []doc.Block {
 	}
 	format := numberFormat(result)
 	table := &doc.Table{
-		Caption:     result.Metric.Title + ": tests of a − b, with * where significant.",
+		Caption:     result.Metric.Title + ": tests of a − b, with * where significant." + caveat(result.Metric),
 		Header:      []string{"a", "b", "Test", "n", "a − b", "d", "t", "df", "p", "Holm p"},
 		WordColumns: 3,
 	}

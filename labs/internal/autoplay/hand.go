@@ -19,7 +19,7 @@ func (h *Hand) Aim(now time.Duration, client *protocol.Client) engine.Vec {
 	var target game.FruitID
 	for _, f := range client.Fruit() {
 		at := f.Path.At(tick)
-		onField := at.X >= 0 && at.Y >= 0 && at.X < engine.V(80, 24).X && at.Y < engine.V(80, 24).Y
+		onField := at.X >= 0 && at.Y >= 0 && at.X < game.Field().Max.X && at.Y < game.Field().Max.Y
 		if onField && f.Shared() && tick >= f.Path.Start && (target == 0 || f.ID < target) {
 			target, h.at = f.ID, at
 		}

@@ -1,7 +1,6 @@
 package stats
 
 import (
-	"cmp"
 	"math"
 	"slices"
 
@@ -21,14 +20,17 @@ type RankTest struct {
 	Effect    float64
 }
 
+// ascending returns the values' indexes, from the least value to the greatest.
+func ascending(values []float64) []int {
+	order := make([]int, len(values))
+	floats.ArgsortStable(slices.Clone(values), order)
+	return order
+}
+
 // rank returns ranks from 1, which equal values share, and the sum of t³-t over
 // each t of those. Values within slack of each other are equal.
 func rank(values []float64, slack float64) (ranks []float64, ties float64) {
-	order := make([]int, len(values))
-	for i := range order {
-		order[i] = i
-	}
-	slices.SortFunc(order, func(i, j int) int { return cmp.Compare(values[i], values[j]) })
+	order := ascending(values)
 	ranks = make([]float64, len(values))
 	for first, end := 0, 0; first < len(order); first = end {
 		for end < len(order) && values[order[end]]-values[order[first]] <= slack {

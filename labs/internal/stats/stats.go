@@ -8,6 +8,7 @@ package stats
 
 import (
 	"math"
+	"slices"
 
 	"gonum.org/v1/gonum/stat"
 	"gonum.org/v1/gonum/stat/distuv"
@@ -40,6 +41,15 @@ func Summarise(values []float64) Summary {
 		s.SD, s.Low, s.High = sd, mean-margin, mean+margin
 	}
 	return s
+}
+
+// Median returns the middle value, or the mean of the middle two. It is 0 for no values.
+func Median(values []float64) float64 {
+	if len(values) == 0 {
+		return 0
+	}
+	sorted, n := slices.Sorted(slices.Values(values)), len(values)
+	return (sorted[(n-1)/2] + sorted[n/2]) / 2
 }
 
 // Wilson replaces the interval with Wilson's score interval, for values that are

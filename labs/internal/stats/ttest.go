@@ -1,10 +1,8 @@
 package stats
 
 import (
-	"cmp"
 	"errors"
 	"math"
-	"slices"
 )
 
 // The reasons why a test cannot be made.
@@ -75,15 +73,9 @@ func newTest(difference, standardError, df, sd float64) Test {
 // chance of any false finding among them stays at the level chosen for one.
 // The results are in the order given.
 func Holm(ps []float64) []float64 {
-	order := make([]int, len(ps))
-	for i := range order {
-		order[i] = i
-	}
-	slices.SortFunc(order, func(i, j int) int { return cmp.Compare(ps[i], ps[j]) })
-
 	adjusted := make([]float64, len(ps))
 	floor := 0.0
-	for rank, i := range order {
+	for rank, i := range ascending(ps) {
 		floor = max(floor, min(1, ps[i]*float64(len(ps)-rank)))
 		adjusted[i] = floor
 	}

@@ -1,13 +1,13 @@
 package script
 
 import (
-	"slices"
 	"time"
 
 	"github.com/fruitninjas/fruitninjas/engine"
 	"github.com/fruitninjas/fruitninjas/game"
 	"github.com/fruitninjas/fruitninjas/game/bot"
 	"github.com/fruitninjas/fruitninjas/game/client"
+	"github.com/fruitninjas/fruitninjas/game/tap"
 	"github.com/fruitninjas/fruitninjas/game/wire"
 	"github.com/fruitninjas/fruitninjas/labs/sim"
 	"github.com/fruitninjas/fruitninjas/netmgr"
@@ -178,8 +178,6 @@ func (a *actor) photograph(now time.Duration, tick engine.Tick) {
 		a.act(now)
 		a.gauge.Observe(now, a.hand, a.Scene(now))
 	}
-	scene := *a.Scene(now)
-	scene.Players, scene.Fruit, scene.Swords = slices.Clone(scene.Players), slices.Clone(scene.Fruit), slices.Clone(scene.Swords)
-	scene.Windups = slices.Clone(scene.Windups)
-	a.view.Frames = append(a.view.Frames, Frame{tick, scene, slices.Clone(a.Effects()), a.hand})
+	screen := tap.Screen{Scene: a.Scene(now), Effects: a.Effects()}.Copy()
+	a.view.Frames = append(a.view.Frames, Frame{tick, *screen.Scene, screen.Effects, a.hand})
 }

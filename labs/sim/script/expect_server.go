@@ -110,6 +110,16 @@ func (f flow) way() string {
 
 func (f flow) has(m Message) bool { return m.Kind == f.kind && m.Seat == f.seat && m.Up == f.up }
 
+// during returns the flow's messages that were sent within a stretch.
+func (f flow) during(tr *Trace, when stretch) (messages []Message) {
+	for _, m := range tr.Messages {
+		if f.has(m) && when.has(engine.TicksIn(m.Sent)) {
+			messages = append(messages, m)
+		}
+	}
+	return messages
+}
+
 func (f flow) describe(tr *Trace) string {
 	return fmt.Sprintf("%v messages %s %s", f.kind, f.way(), tr.name(f.seat))
 }
@@ -122,10 +132,7 @@ func (r *reader) expectDelivery(t *tomlfile.Table) test {
 	return func(tr *Trace) finding {
 		var sent, lost int
 		var slowest time.Duration
-		for _, m := range tr.Messages {
-			if !flow.has(m) || !when.has(engine.TicksIn(m.Sent)) {
-				continue
-			}
+		for _, m := range flow.during(tr, when) {
 			sent++
 			if m.Received == netmgr.Never {
 				lost++
@@ -155,12 +162,9 @@ func (r *reader) expectMessages(t *tomlfile.Table) test {
 	return func(tr *Trace) finding {
 		what := flow.describe(tr)
 		f := finding{tick: tr.end(when), about: flow.has}
-		sent := 0
-		for _, m := range tr.Messages {
-			if !f.about(m) || !when.has(engine.TicksIn(m.Sent)) {
-				continue
-			}
-			sent++
+		messages := flow.during(tr, when)
+		sent := len(messages)
+		for _, m := range messages {
 			lost := m.Received == netmgr.Never
 			// Whatever is under way as a session ends is not the link's fault.
 			if delay == nil || lost && tr.Frame(flow.seat, engine.TicksIn(m.Sent)+tickAfter(delay)) == nil {

@@ -79,7 +79,6 @@ func build(name string, root, expect *tomlfile.Table, override func(*server.Conf
 	everyone := spec.Treatment(root, server.DefaultTreatment())
 	timed := root.Has("duration")
 
-	root.Require("player")
 	for _, t := range root.Tables("player", game.MaxPlayers) {
 		r.player(t, everyone)
 	}

@@ -121,7 +121,7 @@ func TestEachExpectationCanFail(t *testing.T) {
 
 func TestMistakesNameTheirPlace(t *testing.T) {
 	for text, want := range map[string]string{
-		"":                              "s.toml:1: player: this key is missing",
+		"":                              "s.toml:1: player: a script needs at least one [[player]]",
 		"player = []":                   "s.toml:1: player: a script needs",
 		"mode = 'arcady'\n":             "s.toml:1: mode: no mode is called",
 		"duration = '11m'\n" + oneFruit: "s.toml:1: duration: a script can last at most 10m",

@@ -7,10 +7,9 @@ import (
 	"strings"
 	"time"
 
-	"github.com/rivo/uniseg"
-
 	"github.com/fruitninjas/fruitninjas/game"
 	"github.com/fruitninjas/fruitninjas/game/server"
+	"github.com/fruitninjas/fruitninjas/labs/internal/columns"
 	"github.com/fruitninjas/fruitninjas/labs/internal/stats"
 	"github.com/fruitninjas/fruitninjas/labs/sim"
 	"github.com/fruitninjas/fruitninjas/netmgr"
@@ -141,7 +140,7 @@ func (t *Table) String() string {
 		}
 		rows = append(rows, row)
 	}
-	return heading + "\n\n" + align(rows, 1)
+	return layOut(heading, rows, 1)
 }
 
 func cell(s stats.Summary) string {
@@ -154,28 +153,7 @@ func cell(s stats.Summary) string {
 	return strings.TrimSuffix(fmt.Sprintf("%.1f", s.Mean), ".0")
 }
 
-// align pads by the width on screen, which text/tabwriter does not know. The
-// first columns are labels, which go to the left.
-func align(rows [][]string, labels int) string {
-	widths := make([]int, len(rows[0]))
-	for _, row := range rows {
-		for i, cell := range row {
-			widths[i] = max(widths[i], uniseg.StringWidth(cell))
-		}
-	}
-	var b strings.Builder
-	for _, row := range rows {
-		for i, cell := range row {
-			if i > 0 {
-				b.WriteString("   ")
-			}
-			if pad := strings.Repeat(" ", widths[i]-uniseg.StringWidth(cell)); i < labels {
-				b.WriteString(cell + pad)
-			} else {
-				b.WriteString(pad + cell)
-			}
-		}
-		b.WriteByte('\n')
-	}
-	return b.String()
+// layOut returns a table under its heading. The first columns are labels.
+func layOut(heading string, rows [][]string, labels int) string {
+	return heading + "\n\n" + strings.Join(columns.Align(rows, labels, "   "), "\n") + "\n"
 }

@@ -11,7 +11,8 @@ import (
 // sweepColumns are the measures that a sweep shows, under headings short enough
 // to stand side by side.
 var sweepColumns = [...]struct{ measure, heading string }{
-	{"Score", "Score"}, {"Fruit sliced, %", "Sliced, %"}, {"Share of slices, %", "Share, %"}, {"Accuracy, %", "Accuracy, %"},
+	{"Score", "Score"}, {"Survived, s", "Survived, s"},
+	{"Fruit sliced, %", "Sliced, %"}, {"Share of slices, %", "Share, %"}, {"Accuracy, %", "Accuracy, %"},
 }
 
 // A Sweep gathers Tables that were played on the same seeds with different settings.
@@ -67,5 +68,5 @@ func (s *Sweep) String() string {
 			rows[row+1] = append(rows[row+1], line.cells[i])
 		}
 	}
-	return heading + "\n\n" + align(rows, len(s.Flags)+1)
+	return layOut(heading, rows, len(s.Flags)+1)
 }

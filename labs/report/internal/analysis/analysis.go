@@ -99,6 +99,11 @@ func (r Result) Cell(group *data.Group) Cell {
 	return Cell{Group: group}
 }
 
+// ByPlayers sorts the cells by how many played at once.
+func (r Result) ByPlayers() (sizes []string, cells map[string][]Cell) {
+	return data.Split(r.Cells, func(c Cell) string { return c.Players })
+}
+
 // LargestN is the most participants that any group has.
 func (r Result) LargestN() int {
 	n := 0

@@ -8,6 +8,7 @@ import (
 	"strings"
 	"unicode"
 
+	"github.com/fruitninjas/fruitninjas/game"
 	"github.com/fruitninjas/fruitninjas/labs/internal/course"
 	"github.com/fruitninjas/fruitninjas/labs/internal/sheet"
 )
@@ -65,6 +66,9 @@ func (s *Set) readColumns(sources []*source, records []record) error {
 		if filled > 0 {
 			c.Varies = c.Common(rows) == ""
 			c.Rated = c.Role == Outcome && c.form == numeric && (c.Low == 1 && c.High == 5 || isRating(c.Key) || slices.Contains(s.request.Ratings, c.Key))
+			if c.form == yesNo && !strings.HasSuffix(c.Title, ")") {
+				c.Title += " (%)" // its means are the share of yes
+			}
 			s.Columns = append(s.Columns, &c.Column)
 		}
 		if filled > 0 && further && c.form == numeric && !ours {
@@ -90,16 +94,30 @@ func (s *Set) readColumns(sources []*source, records []record) error {
 	}
 	s.setAsideNumbering(unnamed)
 	s.dropLoneShares()
-	// What people said comes before the share, which mostly repeats the lead metric, and the accuracy.
-	for _, last := range []*Column{s.Column(Share), s.Column(Accuracy)} {
-		if last != nil && ours && len(s.request.Metrics) == 0 {
-			s.Columns = append(slices.DeleteFunc(s.Columns, func(c *Column) bool { return c == last }), last)
-		}
+	if ours && len(s.request.Metrics) == 0 {
+		s.orderMetrics()
 	}
 	if len(s.outcomes()) == 0 {
 		return errors.New(strings.Join(append([]string{"no column holds results as numbers; a report needs one besides participant and condition."}, s.Notes...), " "))
 	}
 	return nil
+}
+
+// orderMetrics puts what people said before the share, which mostly repeats the
+// lead metric, and the accuracy.
+func (s *Set) orderMetrics() {
+	// In survival a few misses end the round, so everybody slices nearly all of their
+	// fruit. The time says more, unless it stopped because the last rival was out.
+	lead, survived := s.Column(Sliced), s.Column(Survived)
+	if lead != nil && survived != nil && s.Column(Mode).Common(s.AllRows()) == game.Survival.String() && s.Column(Players).Common(s.AllRows()) == "1" {
+		i, j := slices.Index(s.Columns, lead), slices.Index(s.Columns, survived)
+		s.Columns[i], s.Columns[j] = survived, lead
+	}
+	for _, last := range []*Column{s.Column(Share), s.Column(Accuracy)} {
+		if last != nil {
+			s.Columns = append(slices.DeleteFunc(s.Columns, func(c *Column) bool { return c == last }), last)
+		}
+	}
 }
 
 // listColumns returns the known columns and then the others of all the sources.
@@ -205,7 +223,7 @@ func (c *spec) judgeNamed(records []record, ours bool) {
 		return errors.Is(err, sheet.ErrNotNumber)
 	})
 	switch {
-	case c.form == level && (words || ours && isVaried(&c.Column)): // where 0,100 is a list
+	case c.form == level && (words || ours && c.Swept()): // where 0,100 is a list
 		c.form = name
 	case words && !slices.ContainsFunc(cells, func(cell string) bool { _, err := sheet.Bool(cell); return err != nil }):
 		c.form, c.High = yesNo, 100

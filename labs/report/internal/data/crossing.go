@@ -55,7 +55,7 @@ func (s *Set) arrange(sources []*source, records []record) error {
 // nameFactors takes the factors from a sweep, the request or the design. For a
 // sweep whose seats differ, it returns each row's side.
 func (s *Set) nameFactors(sources []*source, records []record, d design) (sides *Column, err error) {
-	if slices.ContainsFunc(s.Columns, isVaried) {
+	if slices.ContainsFunc(s.Columns, (*Column).Swept) {
 		return s.sweep(sources, records)
 	}
 	// In our own tables the order of the rows is shuffled, and the design's is not.
@@ -142,8 +142,9 @@ func (s *Set) nameByFactors() {
 // that sets the groups apart, but for a control.
 func (s *Set) inferFactors(control string) {
 	var rows []int // one of each group
+	var parts [][]int
 	for _, g := range s.Groups {
-		rows = append(rows, g.Rows[0])
+		rows, parts = append(rows, g.Rows[0]), append(parts, g.Rows)
 	}
 	var found []*Factor
 	for _, c := range s.Columns {
@@ -154,10 +155,6 @@ func (s *Set) inferFactors(control string) {
 		if !slices.ContainsFunc(s.Groups, func(g *Group) bool { return c.Common(g.Rows) == "" }) {
 			found = append(found, newFactor(c, rows))
 		}
-	}
-	var parts [][]int
-	for _, g := range s.Groups {
-		parts = append(parts, g.Rows)
 	}
 	if len(found) == 0 || slices.ContainsFunc(found, func(f *Factor) bool { return f.Key == Players }) || s.Opponents(parts) {
 		return

@@ -120,8 +120,8 @@ func (s *Set) group(sources []*source, sides *Column) error {
 			}
 		}
 	}
-	for _, condition := range conditions {
-		if sides == nil {
+	if sides == nil {
+		for _, condition := range conditions {
 			s.divide(Group{Condition: condition, Description: description[condition], Rows: rows[condition]}, nil, 0)
 		}
 	}

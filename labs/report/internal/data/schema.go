@@ -33,7 +33,7 @@ var known = slices.Concat([]spec{
 	{Column{Key: Acceptable, Title: "Acceptable (%)", Role: Outcome, High: 100}, yesNo},
 	{Column{Key: Share, Title: "Share of slices (%)", Role: Outcome, High: 100}, numeric},
 	{Column{Key: Accuracy, Title: "Accuracy (%)", Role: Outcome, High: 100}, numeric},
-	{Column{Key: "survived_s", Title: "Time survived (s)", Role: Outcome}, numeric},
+	{Column{Key: Survived, Title: "Time survived (s)", Role: Outcome}, numeric},
 
 	{Column{Key: Ping, Title: "Ping (ms)", Role: Detail}, numeric},
 	{Column{Key: AddedDelay, Title: "Added delay (ms)", Role: Detail}, numeric},

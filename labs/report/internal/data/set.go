@@ -41,6 +41,7 @@ const (
 	Ping       = "ping_ms"
 	AddedDelay = "added_delay_ms"
 	Accuracy   = "accuracy_pct"
+	Survived   = "survived_s"
 )
 
 // A Set is every round that counts, so no practice. Rows are numbered from 0,

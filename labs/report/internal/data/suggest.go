@@ -70,7 +70,7 @@ func guessRoles(e *sheet.HeaderError, q Request) (participant string, factors, m
 			saidMetrics = append(saidMetrics, title)
 		case likeness > best:
 			participant, best = title, likeness
-		case likeness > 0 || namesRows(key) || bookkeeping[key] || len(values) == 1 || key == "time" && len(values) == len(e.Rows):
+		case likeness > 0 || namesRows(key) || bookkeeping[key] || len(values) == 1 || key == "time" && len(values) == len(e.Rows) && slices.IsSortedFunc(values, natural):
 		case isNumber && isRating(key):
 			metrics = slices.Insert(metrics, 0, title)
 		case key == Condition || isLatency(key) && len(values) <= len(e.Rows)/2:

@@ -10,6 +10,7 @@ import (
 	"gonum.org/v1/gonum/stat"
 
 	"github.com/fruitninjas/fruitninjas/labs/internal/sheet"
+	"github.com/fruitninjas/fruitninjas/labs/internal/stats"
 )
 
 // People put averages and totals among a table's rows, and each would count as
@@ -119,10 +120,23 @@ func (s *Set) withoutSummaries(source *source) []record {
 		s.note("%s. Delete any that sums up other rows.", listed(doubts, "; "))
 	}
 	isSummary := func(r record) bool { return summary[r.row.Number] }
-	if left := slices.DeleteFunc(slices.Clone(all), func(r record) bool { return !isSummary(r) }); len(left) > 0 {
+	kept := slices.DeleteFunc(slices.Clone(all), isSummary)
+	// An SD that stands below a mean is found only once the mean has gone.
+	for pass, more := 0, !source.ours(); more && pass < lastRows; pass++ {
+		more = false
+		for _, l := range lookalikes(kept, Participant, Condition) {
+			if l.matched < beyondChance || digits.MatchString(l.name) {
+				continue
+			}
+			for _, r := range l.rows {
+				summary[r.row.Number], more = true, true
+			}
+		}
+		kept = slices.DeleteFunc(kept, isSummary)
+	}
+	if left := slices.DeleteFunc(all, func(r record) bool { return !isSummary(r) }); len(left) > 0 {
 		s.note("Rows of totals, averages or other summaries left out: %d (%s).", len(left), s.where(left))
 	}
-	kept := slices.DeleteFunc(all, isSummary)
 	if !source.ours() {
 		s.noteLookalikes(kept, Participant, Condition)
 		s.noteLookalikes(kept, Condition, Participant)
@@ -197,11 +211,21 @@ func blockAbove(all []record, r record) *pool {
 	return nil
 }
 
-// noteLookalikes points out a participant whose name is like any other, but whose
-// every row sums up the rest of its condition, or the other way about. That can
-// be chance, so the rows stay.
-func (s *Set) noteLookalikes(rows []record, key, within string) {
-	const lastRows = 4 // room for a mean, and for a few other figures below it
+const (
+	lastRows     = 4 // room for a mean, and for a few other figures below it
+	beyondChance = 4 // matching cells, which a real person would hardly have
+)
+
+// A lookalike is a participant whose name is like any other, but whose every row
+// sums up the rest of its condition. Or it is such a condition.
+type lookalike struct {
+	name    string
+	rows    []record
+	matched int // cells
+}
+
+// lookalikes finds them among the names in the column key.
+func lookalikes(rows []record, key, within string) (found []lookalike) {
 	_, parts := Split(rows, cellOf(within))
 	matches := func(r record) int {
 		if last := len(rows) - 1; key == Participant && rows[last].row.Number == r.row.Number {
@@ -220,12 +244,20 @@ func (s *Set) noteLookalikes(rows []record, key, within string) {
 		}
 		return 0
 	}
-	var found []string
 	names, theirs := Split(rows, cellOf(key))
 	for _, name := range names {
 		if n := matchAll(theirs[name], matches); n > 1 || n == 1 && key == Participant && !digits.MatchString(name) {
-			found = append(found, fmt.Sprintf("%.60q (%s)", name, s.where(theirs[name])))
+			found = append(found, lookalike{name, theirs[name], n})
 		}
+	}
+	return found
+}
+
+// noteLookalikes points out those that stay, since their figures can be chance.
+func (s *Set) noteLookalikes(rows []record, key, within string) {
+	var found []string
+	for _, l := range lookalikes(rows, key, within) {
+		found = append(found, fmt.Sprintf("%.60q (%s)", l.name, s.where(l.rows)))
 	}
 	if len(found) > 0 {
 		s.note("%s counts as a %s, but has the mean, sum or SD of other rows. If it is a summary, delete it.", listed(found, " and "), key)
@@ -317,10 +349,9 @@ func (p *pool) figures(column int) figures {
 	var f figures
 	if n := len(values); n > 1 && values[0] < values[n-1] {
 		mean, sd := stat.MeanStdDev(values, nil)
-		median := (values[(n-1)/2] + values[n/2]) / 2
 		f = figures{
 			usual:  []float64{mean, floats.Sum(values), sd},
-			others: []float64{median, values[0], values[n-1], values[n-1] - values[0], float64(n), sd * sd, sd / math.Sqrt(float64(n)), stat.PopStdDev(values, nil)},
+			others: []float64{stats.Median(values), values[0], values[n-1], values[n-1] - values[0], float64(n), sd * sd, sd / math.Sqrt(float64(n)), stat.PopStdDev(values, nil)},
 			varies: true,
 		}
 	}

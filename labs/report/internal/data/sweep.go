@@ -17,13 +17,14 @@ const (
 	virtualStart = "2000-01-01T00:00:00.000Z"
 )
 
-func isVaried(c *Column) bool { return c.Role == Setting && strings.HasPrefix(c.Key, variedPrefix) }
+// Swept reports whether the column holds a flag that a sweep varied.
+func (c *Column) Swept() bool { return c.Role == Setting && strings.HasPrefix(c.Key, variedPrefix) }
 
 // findUnit decides what n counts. A bot is the same in every match, so in a
 // simulation it is the matches that are the sample. Those with one seed have the
 // same fruit, and are paired as one person's rounds are.
 func (s *Set) findUnit(records []record) {
-	sweep := slices.ContainsFunc(s.Columns, isVaried)
+	sweep := slices.ContainsFunc(s.Columns, (*Column).Swept)
 	s.Unit, s.matchOf = s.Column(Participant), make([]string, s.Rows)
 	s.Simulated = !slices.ContainsFunc(records, func(r record) bool {
 		return !r.matches || !r.ours() || !sweep && r.cell(StartedAt) != virtualStart
@@ -72,7 +73,7 @@ func (s *Set) sweep(sources []*source, records []record) (*Column, error) {
 	moved := map[string]bool{} // the seats whose own link is varied
 	var factors []*Factor
 	for _, column := range s.Columns {
-		if !isVaried(column) {
+		if !column.Swept() {
 			continue
 		}
 		for _, source := range sources {

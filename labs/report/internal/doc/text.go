@@ -5,6 +5,8 @@ import (
 	"strings"
 
 	"github.com/charmbracelet/x/ansi"
+
+	"github.com/fruitninjas/fruitninjas/labs/internal/columns"
 )
 
 const terminalWidth = 80
@@ -31,27 +33,20 @@ func (d Document) Text() string {
 	return strings.TrimSuffix(text.String(), "\n")
 }
 
-func wrap(text string) string { return ansi.Wrap(text, terminalWidth, "") }
-
-func (t *Table) text() string {
-	rows := append([][]string{t.Header}, t.Rows...)
-	widths := make([]int, len(t.Header))
-	for _, row := range rows {
-		for i, cell := range row {
-			widths[i] = max(widths[i], ansi.StringWidth(cell))
+// wrap breaks lines only at spaces. ansi.Wrap would also break a flag at its hyphens.
+func wrap(text string) string {
+	var lines []string
+	for word := range strings.FieldsSeq(text) {
+		if last := len(lines) - 1; last >= 0 && ansi.StringWidth(lines[last]+" "+word) <= terminalWidth {
+			lines[last] += " " + word
+		} else {
+			lines = append(lines, word)
 		}
-	}
-	lines := []string{wrap(t.Caption)}
-	for _, row := range rows {
-		line := ""
-		for i, cell := range row {
-			if gap := strings.Repeat(" ", widths[i]-ansi.StringWidth(cell)); i < t.WordColumns {
-				line += "  " + cell + gap
-			} else {
-				line += "  " + gap + cell
-			}
-		}
-		lines = append(lines, strings.TrimRight(line, " "))
 	}
 	return strings.Join(lines, "\n")
+}
+
+func (t *Table) text() string {
+	lines := columns.Align(append([][]string{t.Header}, t.Rows...), t.WordColumns, "  ")
+	return wrap(t.Caption) + "\n  " + strings.Join(lines, "\n  ")
 }

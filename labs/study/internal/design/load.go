@@ -5,14 +5,13 @@ import (
 	"errors"
 	"fmt"
 	"io/fs"
-	"os"
 	"path/filepath"
 	"regexp"
 	"slices"
 	"strings"
 
-	"github.com/fruitninjas/fruitninjas/labs/internal/sheet"
 	"github.com/fruitninjas/fruitninjas/labs/internal/spec"
+	"github.com/fruitninjas/fruitninjas/labs/internal/tomlfile"
 )
 
 //go:embed designs
@@ -38,22 +37,19 @@ func Load(nameOrPath string) (*Design, error) {
 		return d, err
 	}
 	path := nameOrPath
-	file, err := os.Open(path)
+	source, err := tomlfile.ReadText(path)
 	if errors.Is(err, fs.ErrNotExist) {
 		return nil, fmt.Errorf("%.200q is neither a file nor a built-in design (%s)", path, strings.Join(BuiltIn(), ", "))
 	} else if err != nil {
 		return nil, err
 	}
-	defer file.Close()
-
 	extension := filepath.Ext(path)
-	source, err := sheet.ReadText(file, maxBytes)
 	isConfig := slices.Contains([]string{".csv", ".tsv"}, strings.ToLower(extension))
-	if err == nil && isConfig {
+	if isConfig {
 		source, err = fromPlayerConfig(source)
-	}
-	if err != nil {
-		return nil, fmt.Errorf("%s: %w", path, err)
+		if err != nil {
+			return nil, fmt.Errorf("%s: %w", path, err)
+		}
 	}
 	source, err = spec.Bundle(path, source, spec.Beside(path))
 	if err != nil {

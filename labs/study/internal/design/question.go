@@ -68,8 +68,7 @@ func readQuestion(t *tomlfile.Table) Question {
 		p.Options = []string{"yes", "no"}
 	case "choice":
 		p.Options = tomlfile.Values(t, "options", label(maxName))
-		if different := slices.Compact(slices.Sorted(slices.Values(p.Options))); len(different) != len(p.Options) ||
-			len(p.Options) < 2 || len(p.Options) > wire.MaxOptions {
+		if repeats(p.Options) || len(p.Options) < 2 || len(p.Options) > wire.MaxOptions {
 			t.Fail("options", "a choice needs from 2 to %d different options", wire.MaxOptions)
 		}
 	case "number":

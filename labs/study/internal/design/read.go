@@ -21,7 +21,6 @@ import (
 const (
 	version = 1
 
-	maxBytes       = 1 << 20
 	maxConditions  = 100
 	maxRounds      = 1000
 	maxPractice    = 20

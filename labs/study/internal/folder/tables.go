@@ -7,12 +7,11 @@ import (
 	"strconv"
 	"strings"
 
-	"gonum.org/v1/gonum/stat"
-
 	"github.com/fruitninjas/fruitninjas/game/netcode"
 	"github.com/fruitninjas/fruitninjas/game/server"
 	"github.com/fruitninjas/fruitninjas/game/setting"
 	"github.com/fruitninjas/fruitninjas/labs/internal/course"
+	"github.com/fruitninjas/fruitninjas/labs/internal/stats"
 	"github.com/fruitninjas/fruitninjas/labs/study/internal/design"
 	"github.com/fruitninjas/fruitninjas/logs"
 )
@@ -98,8 +97,7 @@ var markColumns = logs.Table[*row]{
 // roundsTable returns rounds.csv, which has a column for a mark only if a round has that mark.
 func (s *state) roundsTable() []byte {
 	columns := slices.DeleteFunc(slices.Clone(roundColumns), s.unused)
-	columns = append(columns, s.strokeColumns()...)
-	columns = append(columns, s.survivalColumns()...)
+	columns = append(columns, s.laterColumns()...)
 	for _, mark := range markColumns {
 		if slices.ContainsFunc(s.rows, func(r *row) bool { return mark.Value(r) != "" }) {
 			columns = append(columns, mark)
@@ -120,8 +118,15 @@ func (s *state) unused(column logs.Column[*row]) bool {
 }
 
 func (s *state) participantColumns() logs.Table[*person] {
+	// A median suits reaction times, since one lapse of attention would swamp a mean.
 	medianOf := func(value func(reaction) float64) func(*person) string {
-		return func(p *person) string { return unlessZero(median(p.reactions, value)) }
+		return func(p *person) string {
+			var values []float64
+			for _, r := range p.reactions {
+				values = append(values, value(r))
+			}
+			return unlessZero(stats.Median(values))
+		}
 	}
 	return logs.Table[*person]{
 		{Name: "format_version", Value: func(*person) string { return logs.Int(version) }},
@@ -154,19 +159,6 @@ func (s *state) finished(p *person) bool {
 		return s.hall.next == len(s.hall.plan) && len(p.rows) > 0 && p.rows[len(p.rows)-1].match.Round == s.hall.rounds
 	}
 	return s.Next(p.Participant).Task == Done
-}
-
-// median suits reaction times, since one lapse of attention would swamp a mean.
-func median(trials []reaction, value func(reaction) float64) float64 {
-	if len(trials) == 0 {
-		return 0
-	}
-	values := make([]float64, len(trials))
-	for i, r := range trials {
-		values[i] = value(r)
-	}
-	slices.Sort(values)
-	return stat.Mean(values[(len(values)-1)/2:len(values)/2+1], nil)
 }
 
 func unlessZero(n float64) string {
