@@ -62,6 +62,9 @@ func Techniques() []Technique { return slices.Clone(techniques) }
 
 var all = where(func(Technique) bool { return true })
 
+// All returns every technique, even those that a build tag has taken out.
+func All() Set { return all }
+
 func where(keep func(Technique) bool) (s Set) {
 	for _, t := range techniques {
 		if keep(t) {

@@ -255,7 +255,7 @@ func (p *parser) input(kind server.InputKind) {
 
 func (p *parser) profile() *server.Profile {
 	profile := &server.Profile{Bot: p.flag()}
-	profile.Netcode = number(p, 0, everyTechnique())
+	profile.Netcode = number(p, 0, netcode.All())
 	profile.Link = netmgr.Link{
 		Latency: number(p, 0, maxClock), Jitter: number(p, 0, maxClock), Distribution: number(p, 0, netmgr.Normal),
 		Loss: number(p, 0, 100*netmgr.LossPercent), Direction: number(p, 0, netmgr.Down),
@@ -275,13 +275,6 @@ func (p *parser) profile() *server.Profile {
 		}
 	}
 	return profile
-}
-
-func everyTechnique() (all netcode.Set) {
-	for _, t := range netcode.Techniques() {
-		all |= t.Set
-	}
-	return all
 }
 
 // dropLastMoment forgets the inputs of the last moment of a cut-off file. Some

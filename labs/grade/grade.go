@@ -70,7 +70,7 @@ func New(dir string, rubric *Rubric) (*Grader, error) {
 // labPackages reads the source of every package that has a lab file.
 func labPackages(tree runner.Tree) (map[string][]byte, error) {
 	files := map[string][]byte{}
-	for _, name := range allFiles() {
+	for _, name := range labfiles.All() {
 		beside, err := labfiles.InFolder(tree.Dir, path.Dir(name))
 		if err != nil {
 			return nil, err
@@ -86,7 +86,7 @@ func labPackages(tree runner.Tree) (map[string][]byte, error) {
 // starter, for every student to read.
 func secretSeed(tree runner.Tree) (game.Seed, error) {
 	sum := crc32.NewIEEE()
-	for _, name := range allFiles() {
+	for _, name := range labfiles.All() {
 		source, err := os.ReadFile(filepath.Join(tree.Dir, name))
 		if err != nil {
 			return 0, err
@@ -94,13 +94,6 @@ func secretSeed(tree runner.Tree) (game.Seed, error) {
 		sum.Write(bytes.ReplaceAll(source, []byte("\r"), nil))
 	}
 	return game.Seed(sum.Sum32()), nil
-}
-
-func allFiles() (names []string) {
-	for _, lab := range labs.All() {
-		names = append(names, lab.Files...)
-	}
-	return names
 }
 
 // Seed returns the seed that decides the checks' latencies.
@@ -144,7 +137,7 @@ type Batch struct{ found *intake.Batch }
 // Open finds the submissions in folders and zips. Each path is one student's
 // work, or a whole class's.
 func Open(paths []string) (Batch, error) {
-	found, err := intake.Read(paths, allFiles())
+	found, err := intake.Read(paths, labfiles.All())
 	return Batch{found}, err
 }
 

@@ -7,6 +7,7 @@ import (
 	"testing"
 
 	"github.com/fruitninjas/fruitninjas/game"
+	"github.com/fruitninjas/fruitninjas/labs/internal/labfiles"
 	"github.com/fruitninjas/fruitninjas/labs/internal/runner"
 	"github.com/fruitninjas/fruitninjas/labs/internal/tomlfile"
 )
@@ -55,7 +56,7 @@ func TestRubrics(t *testing.T) {
 func TestOnlyTheSolutionsGiveTheSeed(t *testing.T) {
 	seedWith := func(from, to string) game.Seed {
 		tree := files{}
-		for _, name := range allFiles() {
+		for _, name := range labfiles.All() {
 			tree[name] = strings.ReplaceAll(readText(t, "../../"+name), from, to)
 		}
 		seed, err := secretSeed(runner.Tree{Dir: tree.write(t, t.TempDir())})

@@ -35,7 +35,7 @@ func eachBuilt(t *testing.T, test func(*testing.T, *Lesson)) {
 		t.Run(l.Name, func(t *testing.T) {
 			if err := l.Missing(); err == nil {
 				test(t, l)
-			} else if netcode.Built() == everyTechnique() || !strings.Contains(err.Error(), "made with the tag no_") {
+			} else if netcode.Built() == netcode.All() || !strings.Contains(err.Error(), "made with the tag no_") {
 				t.Error(err)
 			}
 		})

@@ -75,7 +75,7 @@ func Parse(file string, data []byte) (*Lesson, error) {
 // unbuilt names a technique that the file uses and a build tag has taken out.
 func unbuilt(root *tomlfile.Table) error {
 	var missing netcode.Set
-	if netcode.Built() == everyTechnique() {
+	if netcode.Built() == netcode.All() {
 		return nil
 	}
 	_ = root.Everywhere("netcode", func(list string) error { // this never fails
@@ -84,13 +84,6 @@ func unbuilt(root *tomlfile.Table) error {
 		return nil
 	})
 	return missing.Check()
-}
-
-func everyTechnique() (all netcode.Set) {
-	for _, t := range netcode.Techniques() {
-		all |= t.Set
-	}
-	return all
 }
 
 func readStep(file string, t, scripts *tomlfile.Table) *step {
