@@ -116,6 +116,8 @@ func jumpingClock(r *clockRun) {
 		r.beNoisy()
 		if r.rng.onceIn(3) { // so the least jump is hardly more than two round trips
 			r.quick, r.slowest = time.Millisecond, 0
+		} else {
+			r.maskedJump()
 		}
 	}
 	for range r.rng.between(1, 3) {

@@ -26,10 +26,11 @@ type clockRun struct {
 	slowShare int // of ten exchanges, or 0 on a steady link
 	slowWays  int // 0 up, 1 down, 2 both
 	slowest   time.Duration
-	slowRun   int           // slow exchanges since a quick one
-	quick     time.Duration // the most that a quick exchange waits, each way
-	lopsided  bool          // see lopsidedWaits
-	creep     int           // if set, they take this many exchanges to move from one way to the other
+	slowRun   int                // slow exchanges since a quick one
+	quick     time.Duration      // the most that a quick exchange waits, each way
+	lopsided  bool               // see lopsidedWaits
+	creep     int                // if set, they take this many exchanges to move from one way to the other
+	planned   [][2]time.Duration // the waits of the next exchanges, in place of random ones
 
 	slack           time.Duration
 	judgeNow        bool
@@ -65,6 +66,11 @@ func (r *clockRun) truth(now time.Duration) time.Duration {
 func (r *clockRun) ways() (up, down time.Duration) {
 	if r.slowShare == 0 {
 		return r.oneWay, r.oneWay
+	}
+	if len(r.planned) > 0 {
+		waits := r.planned[0]
+		r.planned = r.planned[1:]
+		return r.oneWay + waits[0], r.oneWay + waits[1]
 	}
 	r.slowRun++
 	if r.lopsided {
@@ -216,6 +222,15 @@ func (r *clockRun) anyJump() {
 	} else {
 		r.sleepOrStall()
 	}
+}
+
+// maskedJump is the hardest to see. It is the least that is allowed, and falls between
+// two of the slowest exchanges, whose waits hide as much of it as they can.
+func (r *clockRun) maskedJump() {
+	r.planned, r.slowRun = [][2]time.Duration{{0, 0}, {r.slowest - time.Millisecond, 0}, {0, r.slowest}, {0, 0}}, 0
+	r.exchanges(2)
+	r.sleep(r.leastJump())
+	r.exchanges(2)
 }
 
 // learnAndCoast makes exchanges for long enough to show the drift, and then none.

@@ -112,8 +112,15 @@ func (w *watchedQueue) next() {
 
 // queueKeepsTime follows one item at a time, to the nanosecond.
 func (rng *Rand) queueKeepsTime(c *direct.Calls) {
+	// A stub fails here, so a student's first failure has the handout's round numbers.
 	w := &watchedQueue{c: c, name: "q"}
 	w.next()
+	w.setDelay(300 * time.Millisecond)
+	w.push(0)
+	w.release(100 * time.Millisecond)
+	w.release(400 * time.Millisecond)
+
+	w = &watchedQueue{c: c, name: "second"}
 	follow := func(sent time.Duration) {
 		w.push(sent)
 		w.release(sent + w.delay - 1)
@@ -130,7 +137,7 @@ func (rng *Rand) queueKeepsTime(c *direct.Calls) {
 		w.setDelay(d)
 		follow(w.now + time.Second + 7)
 	}
-	w = &watchedQueue{c: c, name: "another"}
+	w = &watchedQueue{c: c, name: "third"}
 	w.setDelay(time.Second)
 	follow(-time.Second) // due at exactly 0
 }
