@@ -12,6 +12,7 @@ import (
 	"regexp"
 	"strings"
 	"sync"
+	"weak"
 
 	"github.com/fruitninjas/fruitninjas/engine"
 	"github.com/fruitninjas/fruitninjas/labs/sim/script"
@@ -42,11 +43,29 @@ type step struct {
 
 	once      sync.Once
 	rehearsal rehearsal
+
+	mu     sync.Mutex
+	shared weak.Pointer[script.Trace]
+}
+
+// trace plays the step's script in virtual time. A trace can take megabytes, so
+// those who watch at the same time share one, and a host does not keep it after that.
+func (s *step) trace() (*script.Trace, error) {
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	if trace := s.shared.Value(); trace != nil {
+		return trace, nil
+	}
+	trace, err := s.script.Play()
+	if err != nil {
+		return nil, err
+	}
+	s.shared = weak.Make(trace)
+	return trace, nil
 }
 
 // A rehearsal is what came of playing a step's script in virtual time.
 type rehearsal struct {
-	trace    *script.Trace // kept only for a film
 	failures []script.Failure
 	err      error
 }
@@ -54,15 +73,12 @@ type rehearsal struct {
 func (s *step) rehearse() rehearsal {
 	s.once.Do(func() {
 		s.rehearsal.err = errCrashed // this stays if a student's code panics
-		trace, err := s.script.Play()
+		trace, err := s.trace()
 		if err != nil {
 			s.rehearsal.err = err
 			return
 		}
 		s.rehearsal = rehearsal{failures: s.script.Check(trace)}
-		if !s.live {
-			s.rehearsal.trace = trace
-		}
 	})
 	return s.rehearsal
 }

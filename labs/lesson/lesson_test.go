@@ -4,6 +4,7 @@ import (
 	"os"
 	"path/filepath"
 	"regexp"
+	"runtime"
 	"slices"
 	"strings"
 	"testing"
@@ -177,4 +178,19 @@ func FuzzParse(f *testing.F) {
 			}
 		}
 	})
+}
+
+func TestATraceIsSharedWhileInUseAndThenForgotten(t *testing.T) {
+	for _, s := range mustParse(t, fixture(t)).steps {
+		s.rehearse()
+		first, err := s.trace()
+		runtime.GC()
+		if second, _ := s.trace(); err != nil || second != first {
+			t.Errorf("%s: two watchers have a trace each, or an error: %v", s.title, err)
+		}
+		runtime.GC()
+		if s.shared.Value() != nil {
+			t.Errorf("%s: the trace is kept with nobody watching", s.title)
+		}
+	}
 }

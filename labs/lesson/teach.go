@@ -3,6 +3,7 @@ package lesson
 import (
 	"context"
 	"fmt"
+	"runtime"
 
 	"github.com/fruitninjas/fruitninjas/game"
 	"github.com/fruitninjas/fruitninjas/game/host"
@@ -93,7 +94,12 @@ func (s *step) play(ctx context.Context, session *ui.Session) (turn ui.Turn, err
 
 // watch shows the step's film side by side, and pauses at its end with a note.
 func (s *step) watch(ctx context.Context, session *ui.Session, note string) (ui.Turn, error) {
-	key, err := viewer.ShowClip(ctx, session.Terminal, s.script.Film(s.rehearse().trace), viewer.Clip{
+	trace, err := s.trace()
+	if err != nil {
+		return ui.Leave, err
+	}
+	defer runtime.KeepAlive(trace) // for others to share
+	key, err := viewer.ShowClip(ctx, session.Terminal, s.script.Film(trace), viewer.Clip{
 		From: (game.Countdown + s.first).Duration(), Stop: viewer.Stop{At: (game.Countdown + s.last).Duration(), Note: note},
 		FrameGap: session.FrameGap,
 	})
