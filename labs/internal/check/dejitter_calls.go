@@ -40,6 +40,7 @@ func dejitterCalls(rng *Rand) []Check {
 		{Name: "lets-go", Title: "on a calm link, the holding stops", Weight: 2, Safeguard: true, Calls: func(c *direct.Calls) {
 			playLink(c, rng.calmingLink(), 0, letsGo)
 			rng.playAnyLinks(c, letsGo)
+			direct.Runs(1, func() { playLink(c, rng.fitfulLink(), 0, letsGo) })
 			direct.Runs(1, func() { playLink(c, rng.lastingLink(), 0, letsGo) })
 		}},
 		{Name: "clocks", Title: "all that holds when the two clocks disagree", Weight: 2, Calls: rng.ignoresClocks},
@@ -69,13 +70,17 @@ type modelLink struct {
 
 // add adds a spell in which the nth message takes latency, and jitter(n) more.
 func (l *modelLink) add(seconds int, latency time.Duration, jitter func(n int) time.Duration) {
+	l.addMessages(seconds*engine.TickRate, latency, jitter)
+}
+
+func (l *modelLink) addMessages(count int, latency time.Duration, jitter func(n int) time.Duration) {
 	s, wait := spell{calm: jitter == nil}, settling
 	if l.upset {
 		wait, l.upset = longSettling, false
 	}
 	// What was held up before this spell has all arrived by then.
 	s.settled = max(l.last.sent, l.last.arrived-latency) + wait
-	for n := range seconds * engine.TickRate {
+	for n := range count {
 		sent := l.last.sent + l.rng.millis(28, 38)
 		arrived := sent + latency
 		if jitter != nil {
@@ -123,6 +128,17 @@ func (rng *Rand) calmingLink() []spell {
 	l.add(7, latency, nil)
 	l.add(7, latency-rng.millis(60, 110), nil)
 	l.add(7, latency+rng.millis(200, 400), nil)
+	return l.spells
+}
+
+// fitfulLink's jitter stops after any number of messages, since a Buffer that forgets
+// in batches is slowest to let go just after a batch has begun.
+func (rng *Rand) fitfulLink() []spell {
+	l, latency := modelLink{rng: rng}, rng.millis(20, 200)
+	for range 60 {
+		l.addMessages(rng.between(30, 240), latency, rng.jitterUpTo(rng.between(60, 140)))
+		l.add(7, latency, nil)
+	}
 	return l.spells
 }
 

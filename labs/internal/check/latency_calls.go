@@ -198,6 +198,7 @@ func (rng *Rand) queueUnderLoad(c *direct.Calls) {
 	w.next()
 
 	direct.Runs(200, func() { rng.exploreQueue(c) })
+	direct.Runs(30, func() { rng.fillAndDrain(c) })
 	direct.Runs(1, func() {
 		for range largestBurst {
 			w.push(w.now)
@@ -205,6 +206,23 @@ func (rng *Rand) queueUnderLoad(c *direct.Calls) {
 		w.release(w.now + w.delay)
 		w.next()
 	})
+}
+
+// fillAndDrain takes a new queue up and down through many lengths, since one that
+// grows or shrinks its storage can go wrong at any of them.
+func (rng *Rand) fillAndDrain(c *direct.Calls) {
+	c.Step("q = new(Queue[int])")
+	w := &watchedQueue{c: c, name: "q"}
+	most := rng.between(10, 1500)
+	for range 16 {
+		for range anySize(rng, 1, most) {
+			w.push(time.Duration(len(w.log)) * time.Millisecond)
+		}
+		staying := anySize(rng, 0, len(w.log)-w.gone-1)
+		w.release(w.log[len(w.log)-staying-1].sent)
+		w.next()
+	}
+	w.release(time.Hour)
 }
 
 // exploreQueue works a new queue, with a scale of time and a mix of calls of its own.

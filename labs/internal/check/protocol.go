@@ -38,7 +38,10 @@ func protocolChecks(rng *Rand) []Check {
 		{Name: "greets", Title: "the client says hello and ready, and answers probes", Weight: 2, Calls: runs(200, greets)},
 		{Name: "follows", Title: "it follows the ticks, the fruit and its own slices", Weight: 3, Calls: runs(80, followsMatches)},
 		{Name: "samples", Title: "its samples carry the right number, tick and place", Weight: 2, Calls: runs(60, sendsSamples)},
-		{Name: "errors", Title: "a bye or a broken message is an error, and nothing panics", Weight: 2, Calls: runs(1000, reportsErrors)},
+		{Name: "errors", Title: "a bye or a broken message is an error, and nothing panics", Weight: 2, Calls: func(c *direct.Calls) {
+			runs(1000, reportsErrors)(c)
+			direct.Runs(1, func() { takesAnyNumber(c, rng) })
+		}},
 		{Name: "plays", Title: "it joins a real room, and slices fruit", Weight: 3, Calls: runs(3, playsInRoom)},
 		{Name: "forgets", Title: "memory does not grow in a long session", Weight: 1, Safeguard: true, Calls: func(c *direct.Calls) { protocolForgets(c, rng) }},
 	}

@@ -5,7 +5,9 @@ package check
 import (
 	"bytes"
 	"cmp"
+	"encoding/binary"
 	"fmt"
+	"math"
 	"slices"
 	"strings"
 	"time"
@@ -285,9 +287,9 @@ func playMatches(c *direct.Calls, rng *Rand, look func(*dialogue)) {
 		for range anySize(rng, 1, 3) {
 			batch = append(batch, d.news(mix()))
 		}
-		if !d.playing && rng.onceIn(3) {
+		if !d.playing && rng.onceIn(3) || rng.onceIn(4*length) { // as after a rejoin, with no over before it
 			batch = append(batch, d.start())
-		} else if d.playing && rng.onceIn(length) {
+		} else if rng.onceIn(length) {
 			batch = append(batch, &wire.Over{Result: game.Result{Ticks: 30}})
 		}
 		d.tell(batch...)
@@ -306,20 +308,41 @@ func sendsSamples(c *direct.Calls, rng *Rand) {
 	})
 }
 
+// fails hands over one read, and returns the text of its error.
+func (d *dialogue) fails(data []byte, about string) (text string, failed bool) {
+	defer func() {
+		if p := recover(); p != nil {
+			d.c.Fail(fmt.Sprint("a panic: ", p), "an answer or an error", "")
+		}
+	}()
+	_, err := d.receive(data, about)
+	return fmt.Sprint(err), err != nil
+}
+
+// takesAnyNumber puts extreme numbers at each place in the messages that a client reads.
+func takesAnyNumber(c *direct.Calls, rng *Rand) {
+	source := &dialogue{rng: rng}
+	messages := []wire.Message{&wire.Welcome{}, &wire.Bye{Reason: "full"}, source.start()}
+	for kind := range newsOther {
+		messages = append(messages, source.news(kind))
+	}
+	for _, m := range messages {
+		whole := source.codec.Encode(m)
+		for at := 1; at < len(whole); at++ {
+			for _, n := range []uint64{math.MaxUint32, math.MaxInt64, math.MaxInt64 + 1, math.MaxUint64} {
+				d := newDialogue(c, rng, "a")
+				d.tell(&wire.Welcome{}, d.start())
+				d.fails(framed(slices.Concat(whole[:at], binary.AppendUvarint(nil, n), whole[at+1:])),
+					fmt.Sprintf(", which is a %v with the number %d in it", wire.KindOf(m), n))
+			}
+		}
+	}
+}
+
 func reportsErrors(c *direct.Calls, rng *Rand) {
 	d := newDialogue(c, rng, "a")
-	// fails hands over one read, and returns the text of its error.
-	fails := func(data []byte, about string) (text string, failed bool) {
-		defer func() {
-			if p := recover(); p != nil {
-				c.Fail(fmt.Sprint("a panic: ", p), "an answer or an error", "")
-			}
-		}()
-		_, err := d.receive(data, about)
-		return fmt.Sprint(err), err != nil
-	}
 	refuses := func(data []byte, about string) {
-		if _, failed := fails(data, about); !failed {
+		if _, failed := d.fails(data, about); !failed {
 			c.Fail("no error", "an error", "")
 		}
 	}
@@ -349,7 +372,7 @@ func reportsErrors(c *direct.Calls, rng *Rand) {
 		if rng.onceIn(4) {
 			data, about = append(data, 0), about+" and then an empty frame"
 		}
-		if text, _ := fails(data, about); !strings.Contains(text, reason) {
+		if text, _ := d.fails(data, about); !strings.Contains(text, reason) {
 			c.Fail(fmt.Sprintf("the error %q", text), fmt.Sprintf("an error that holds the reason, %q", reason), "")
 		}
 	case 3:
@@ -365,7 +388,7 @@ func reportsErrors(c *direct.Calls, rng *Rand) {
 		if rng.onceIn(3) {
 			body = slices.Concat(body[:min(len(body), rng.between(0, 3))], rng.tooLarge())
 		}
-		fails(framed(slices.Concat([]byte{byte(rng.between(1, 32))}, body)), ", which is noise")
+		d.fails(framed(slices.Concat([]byte{byte(rng.between(1, 32))}, body)), ", which is noise")
 	}
 }
 

@@ -38,6 +38,9 @@ func (b *Buffer) Due(sent, arrived time.Duration) time.Duration {
 	case "dejitter/window-grows":
 		b.count++
 		window += min(b.count/100, 200)
+	case "dejitter/two-batches":
+		window = 91 + b.count%90
+		b.count++
 	case "dejitter/low-cap":
 		most = 100 * time.Millisecond
 	}

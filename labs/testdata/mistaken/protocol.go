@@ -119,6 +119,9 @@ func (c *Client) Receive(now time.Duration, data []byte) (reply []byte, err erro
 		switch kind := message[0]; {
 		case kind == 0 || kind > lastKind:
 			return nil, fmt.Errorf("no message has the kind %d", kind)
+		case kind == bye && mistake == "protocol/signed-length":
+			length := int(r.uint())
+			return nil, fmt.Errorf("the server said bye: %s", r.rest[:min(length, len(r.rest))])
 		case kind == bye:
 			r.uint()
 			return nil, fmt.Errorf("the server said bye: %s", r.rest)
@@ -130,7 +133,11 @@ func (c *Client) Receive(now time.Duration, data []byte) (reply []byte, err erro
 			reply = append(reply, frame(AppendUint([]byte{probeEcho}, r.uint())...)...)
 		case kind == start:
 			_, _, _ = r.uint(), r.int(), r.uint()
+			old := m.fruit
 			*m = match{playing: true, tick: engine.Tick(r.int()), tickAt: now}
+			if mistake == "protocol/start-keeps-fruit" {
+				m.fruit = old
+			}
 		case m.playing || mistake == "protocol/before-start":
 			m.follow(now, kind, &r, c.seat)
 		}
