@@ -46,9 +46,8 @@ type PlayOptions struct {
 	// be watched again, or set a best.
 	room *host.Room
 	// own is the room, if the player is the only person in it. Only then can they see it side by side.
-	own         *host.Room
-	split       bool // start that way
-	splitFooter int  // rows to leave free under it
+	own   *host.Room
+	split bool // start that way
 }
 
 // A Frame says how much of a match the player could see.
