@@ -214,6 +214,10 @@ func texts(v reflect.Value) (all string) {
 	return all
 }
 
+func drivesTerminal(r rune) bool {
+	return r != '\n' && unicode.IsControl(r) || strings.ContainsRune("\u202a\u202b\u202c\u202d\u202e\u2066\u2067\u2068\u2069", r)
+}
+
 // What is accepted is safe to print, and can be passed on unchanged.
 func FuzzDecode(f *testing.F) {
 	chance := rand.New(rand.NewPCG(1, 0))
@@ -222,6 +226,7 @@ func FuzzDecode(f *testing.F) {
 	}
 	f.Add(new(Codec).Encode(&Hello{Version: Version, Name: "\x1b[2J\u202e\xff\n"}))
 	f.Add(new(Codec).Encode(&Bye{Reason: "\x1b]0;title\a\u009b"}))
+	f.Add(new(Codec).Encode(&Answer{Text: "\u0604\u200c\u00a0\x1b[2J\u202e\u2066\u009b"}))
 	f.Fuzz(func(t *testing.T, payload []byte) {
 		var first, second Codec
 		m, err := first.Decode(payload)
@@ -229,7 +234,11 @@ func FuzzDecode(f *testing.F) {
 			return
 		}
 		text := texts(reflect.ValueOf(m).Elem())
-		if strings.ContainsFunc(text, func(r rune) bool { return r != '\n' && !unicode.IsPrint(r) }) {
+		unsafe := func(r rune) bool { return r != '\n' && !unicode.IsPrint(r) }
+		if _, ok := m.(*Answer); ok {
+			unsafe = drivesTerminal // an answer keeps the joiners and special spaces that it was spelled with
+		}
+		if strings.ContainsFunc(text, unsafe) {
 			t.Fatalf("%q is not plain text", text)
 		}
 		again, err := second.Decode(first.Encode(m))
