@@ -6,6 +6,7 @@ import (
 	"fmt"
 	"os"
 	"os/exec"
+	"os/signal"
 	"path/filepath"
 	"regexp"
 	"sync"
@@ -68,6 +69,9 @@ func (b realBinary) startBroken(t *testing.T, fault string, args ...string) *ter
 
 func TestHowCommandsEnd(t *testing.T) {
 	ninjas := buildBroken(t)
+	if signal.Ignored(syscall.SIGHUP) { // under nohup: a child would inherit that, but not a handler
+		signal.Notify(make(chan os.Signal, 1), syscall.SIGHUP)
+	}
 	var running sync.WaitGroup // these mostly wait, so they run at once
 	defer running.Wait()
 	run := func(name string, test func(*testing.T)) { running.Go(func() { t.Run(name, test) }) }
