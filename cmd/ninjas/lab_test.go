@@ -75,7 +75,7 @@ func TestAStudentGoesFromStarterToZip(t *testing.T) {
 		t.Fatalf("%v\n%s", err, out)
 	}
 	wantLab(t, "list", true, `latency +5 .*not started`, `rewind +10\* .*not started`)
-	wantLab(t, "check", false, "latency +0 of 5", "fruit +needs latency, ping", `only\s+what\s+is\s+due`, `call \d+: q.Push`, "sim --watch logs/runs/checks/latency-waits.toml")
+	wantLab(t, "check", false, "latency +0 of 5", "fruit +needs latency, ping", `only\s+what\s+is\s+due`, "call 3: q.Push", "sim --watch logs/runs/checks/latency-waits.toml")
 	if _, err := script.Load("logs/runs/checks/latency-waits.toml", nil); err != nil {
 		t.Error(err)
 	}
